@@ -1,0 +1,31 @@
+"""Brings a data folder to a usable state: migrated, and with an owner."""
+
+import os
+from typing import TYPE_CHECKING
+
+import django
+
+from swarm_site.home import setup_lock
+
+if TYPE_CHECKING:
+    from django.contrib.auth.models import User
+
+
+def bootstrap() -> "User":
+    """Set Django up, and return the owner."""
+    os.environ["DJANGO_SETTINGS_MODULE"] = "swarm_site.settings"
+    django.setup()
+
+    from django.conf import settings
+    from django.contrib.auth.models import User
+    from django.core.management import call_command
+    from django.db import connection
+    from django.db.migrations.executor import MigrationExecutor
+
+    with setup_lock(settings.SWARM_HOME):
+        # Even with nothing to do, `migrate` rebuilds every model's state, which would slow each command.
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, skip_checks=True)
+        owner = User.objects.filter(is_superuser=True, is_active=True).order_by("pk").first()
+        return owner or User.objects.create_superuser("owner")

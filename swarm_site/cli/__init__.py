@@ -1,0 +1,14 @@
+"""The `swarm` command. Commands import what they need when called, so that `--help` stays quick."""
+
+import typer
+
+from swarm_site.cli import serving
+
+app = typer.Typer(
+    help="Draw a graph of AI agents, run it and watch it live.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # They would print local variables, which can hold keys.
+    rich_markup_mode=None,
+)
+app.add_typer(serving.commands)

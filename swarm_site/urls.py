@@ -1,0 +1,25 @@
+from django.contrib import admin
+from django.contrib.auth.views import LogoutView
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView
+
+from swarm_site import pages
+from swarm_site.signin import SignInView
+
+admin.site.site_header = admin.site.site_title = "Swarm Canvas"
+
+urlpatterns = [
+    path("", pages.shell),
+    path("graphs/<uuid:graph_id>/", pages.shell, name="graph-page"),
+    path("runs/", pages.shell),
+    path("runs/<uuid:run_id>/", pages.shell, name="run-page"),
+    path("providers/", pages.shell),
+    path("login/", SignInView.as_view()),
+    path("logout/", LogoutView.as_view()),
+    path("healthz", pages.health),
+    path("admin/login/", SignInView.as_view()),
+    path("admin/", admin.site.urls),
+    path("api/schema/", SpectacularAPIView.as_view()),
+    path("api/", include("editor.urls")),
+    path("api/", include("runs.urls")),
+]

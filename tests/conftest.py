@@ -1,0 +1,45 @@
+import pytest
+from hypothesis import settings
+from rest_framework.test import APIClient
+
+from tests.installation import Installation
+from tests.provider import ScriptedProvider
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def provider():
+    with ScriptedProvider() as server:
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def installation(tmp_path, provider):
+    """A data folder whose default provider is the scripted one. Nothing is started yet."""
+    installation = Installation(tmp_path, provider.environment)
+    yield installation
+    installation.close()
+
+
+@pytest.fixture
+def owner(django_user_model):
+    return django_user_model.objects.create_superuser("owner")
+
+
+def signed_in(user):
+    client = APIClient()
+    client.force_login(user)
+    return client
+
+
+@pytest.fixture
+def api(owner):
+    return signed_in(owner)
+
+
+@pytest.fixture
+def outsider_api(django_user_model):
+    return signed_in(django_user_model.objects.create_user("outsider"))
