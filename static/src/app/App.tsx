@@ -1,0 +1,31 @@
+import { QueryClientProvider } from "@tanstack/react-query";
+import { Tooltip } from "radix-ui";
+import { lazy, Suspense } from "react";
+import { Route, Switch, useLocation } from "wouter";
+import { queryClient } from "../api/queries";
+import { Announcer } from "../ui/announcer";
+import { Loading } from "../ui/Loading";
+import { Toasts } from "../ui/toasts";
+import { CrashBoundary } from "./CrashBoundary";
+
+const HomePage = lazy(() => import("../home/HomePage"));
+
+export function App() {
+  const [path] = useLocation();
+  return (
+    <QueryClientProvider client={queryClient}>
+      <Tooltip.Provider delayDuration={400} disableHoverableContent>
+        {/* Keyed, so that each address starts with fresh state. */}
+        <CrashBoundary key={path}>
+          <Suspense fallback={<Loading />}>
+            <Switch>
+              <Route path="/" component={HomePage} />
+            </Switch>
+          </Suspense>
+        </CrashBoundary>
+        <Toasts />
+        <Announcer />
+      </Tooltip.Provider>
+    </QueryClientProvider>
+  );
+}

@@ -1,0 +1,35 @@
+import { memo } from "react";
+import ReactMarkdown, { type Components } from "react-markdown";
+import remarkGfm from "remark-gfm";
+
+const PLUGINS = [remarkGfm];
+
+const Link: Components["a"] = ({ href, children }) =>
+  href ? (
+    <a href={href} target="_blank" rel="noreferrer nofollow">
+      {children}
+    </a>
+  ) : (
+    children
+  );
+
+const COMPONENTS: Components = {
+  a: Link,
+  // Loading an image would send its address, and whatever a model wrote into it, to another host.
+  img: ({ src, alt }) => <Link href={src}>[image: {alt || src}]</Link>,
+  input: ({ checked }) => (checked ? "☑" : "☐"),
+  // A wide table scrolls, which the keyboard can do only if it takes focus.
+  // biome-ignore lint/a11y/noNoninteractiveTabindex: see above
+  table: ({ children }) => <table tabIndex={0}>{children}</table>,
+};
+
+/** Untrusted text as Markdown. HTML in it stays text. */
+export const Markdown = memo(function Markdown({ text }: { text: string }) {
+  return (
+    <div className="markdown">
+      <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+        {text}
+      </ReactMarkdown>
+    </div>
+  );
+});
