@@ -1,0 +1,69 @@
+import { Handle, type NodeProps, Position } from "@xyflow/react";
+import { TriangleAlert } from "lucide-react";
+import { memo } from "react";
+import { titleOf } from "../graph/document";
+import { STATUSES } from "../ui/StatusBadge";
+import type { TaskNode } from "./elements";
+import { type TaskState, useTaskStates } from "./taskStates";
+import { typeOf } from "./taskTypes";
+
+const GIST_LENGTH = 120;
+
+function StatusLine({ status, progress, blocked_by: chain = [], reused }: TaskState) {
+  const { label, icon: Icon } = STATUSES[status];
+  const detail = chain.length ? `${chain[0]} failed` : reused ? "reused" : progress;
+  return (
+    <div className="task-status">
+      <Icon size={13} className={status === "running" ? "spin" : undefined} aria-hidden />
+      <b>{label}</b>
+      {detail && <span className="truncate">{detail}</span>}
+    </div>
+  );
+}
+
+export const TaskCard = memo(function TaskCard({ data, isConnectable }: NodeProps<TaskNode>) {
+  const { task, mark, change, problems } = data;
+  const state = useTaskStates((states) => states.get(task.id));
+  const { icon: Icon, byline, gist } = typeOf(task);
+  return (
+    <div
+      className="task-card"
+      data-task-id={task.id}
+      data-status={state?.status}
+      data-in-cycle={mark === "cycle" || undefined}
+      data-mark={mark}
+      data-change={change}
+    >
+      <Icon className="task-icon" size={16} aria-hidden />
+      <div className="task-title" dir="auto">
+        {titleOf(task)}
+      </div>
+      <div className="task-byline truncate">{byline(task)}</div>
+      {state ? (
+        <StatusLine {...state} />
+      ) : (
+        <div className="task-gist truncate">{gist(task).slice(0, GIST_LENGTH)}</div>
+      )}
+      {change && <span className="task-flag">{change}</span>}
+      {problems && (
+        <span className="task-flag task-problems" role="img" aria-label={problems} title={problems}>
+          <TriangleAlert size={12} />
+        </span>
+      )}
+      <Handle
+        type="target"
+        position={Position.Left}
+        isConnectable={isConnectable}
+        className="port"
+        data-port="in"
+      />
+      <Handle
+        type="source"
+        position={Position.Right}
+        isConnectable={isConnectable}
+        className="port"
+        data-port="out"
+      />
+    </div>
+  );
+});

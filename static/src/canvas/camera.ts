@@ -1,0 +1,71 @@
+import { getViewportForBounds, useReactFlowStoreApi, type Viewport } from "@xyflow/react";
+import { useMemo } from "react";
+import type { Document, Point } from "../graph/document";
+import { type Box, boundsOf, boxesOf, centreOf, contains, taskBox } from "../graph/geometry";
+
+export const MIN_ZOOM = 0.005;
+export const MAX_ZOOM = 2;
+const LEGIBLE_ZOOM = 0.25;
+const GLIDE_MS = 180;
+
+type Size = { width: number; height: number };
+
+/** The margins keep cards from under the palette and the controls. */
+const framing = (box: Box, { width, height }: Size) =>
+  getViewportForBounds(box, width, height, MIN_ZOOM, 1, {
+    x: width > 600 ? "36px" : "12px",
+    y: height > 400 ? "68px" : "20px",
+  });
+
+/** The whole graph if that can be read, or else its beginning at full size. */
+export function openingView(document: Document, size: Size): Viewport {
+  const whole = framing(boundsOf(boxesOf(document)), size);
+  if (whole.zoom >= LEGIBLE_ZOOM) return whole;
+  const first = taskBox(document.tasks.find((task) => !task.depends_on?.length) ?? {});
+  return { x: 60 - first.x, y: size.height / 4 - first.y, zoom: 1 };
+}
+
+export const visibleBox = ({
+  transform: [x, y, zoom],
+  width,
+  height,
+}: Size & { transform: [number, number, number] }): Box => ({
+  x: -x / zoom,
+  y: -y / zoom,
+  width: width / zoom,
+  height: height / zoom,
+});
+
+export function useCamera() {
+  const { viewportStore, optionsStore } = useReactFlowStoreApi();
+  return useMemo(() => {
+    const zoom = () => viewportStore.getState().transform[2];
+    const view = () => visibleBox(viewportStore.getState());
+    const glide = () => ({
+      duration: matchMedia("(prefers-reduced-motion)").matches ? 0 : GLIDE_MS,
+      interpolate: "linear" as const,
+    });
+    const panZoom = () => optionsStore.getState().panZoom;
+    const centre = ({ x, y }: Point, options = {}) =>
+      void optionsStore.getState().setCenter(x, y, { zoom: zoom(), ...options });
+    return {
+      view,
+      centre,
+      zoomBy: (factor: number) => void panZoom()?.scaleBy(factor, glide()),
+      actualSize: () => void panZoom()?.scaleTo(1),
+      // A glide across a large graph would mount every card on the way.
+      fit: (boxes: Box[]) =>
+        void panZoom()?.setViewport(
+          framing(boundsOf(boxes), viewportStore.getState()),
+          boxes.length < 100 ? glide() : {},
+        ),
+      /** Moves only if the box cannot be read where it is. */
+      reveal(box: Box) {
+        if (zoom() < LEGIBLE_ZOOM) centre(centreOf(box), { zoom: 1 });
+        else if (!contains(view(), box)) centre(centreOf(box), glide());
+      },
+    };
+  }, [viewportStore, optionsStore]);
+}
+
+export type Camera = ReturnType<typeof useCamera>;
