@@ -1,0 +1,170 @@
+"""Graphs and their versions."""
+
+from datetime import datetime
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from pydantic import BaseModel, Field, RootModel
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from editor import models
+from editor.api.bodies import DocumentBody, Row
+from editor.api.errors import Error, Refusal, parse_body
+from editor.graph.schema import Document
+
+
+class GraphSummary(Row):
+    id: UUID
+    name: str
+    title: str
+    description: str
+    task_count: int
+    updated_at: datetime
+    deleted_at: datetime | None
+
+
+class GraphList(RootModel[list[GraphSummary]]):
+    pass
+
+
+class Graph(Row):
+    id: UUID
+    document: Document
+    revision: int
+    updated_at: datetime
+    deleted_at: datetime | None
+
+
+class Stale(Error):
+    current: Graph
+
+
+class BaseRevision(BaseModel):
+    base_revision: int
+
+
+class GraphUpdate(DocumentBody, BaseRevision):
+    pass
+
+
+class VersionSummary(Row):
+    number: int
+    name: str
+    created_at: datetime
+    task_count: int
+
+
+class VersionList(RootModel[list[VersionSummary]]):
+    pass
+
+
+class Version(VersionSummary):
+    document: Document
+
+
+class VersionName(BaseModel):
+    name: str = Field("", max_length=200)
+
+
+def _graph(request: Request, graph_id: UUID) -> models.Graph:
+    return get_object_or_404(models.Graph.objects.visible_to(request.user), pk=graph_id)
+
+
+def _version(request: Request, graph_id: UUID, number: int) -> models.GraphVersion:
+    return get_object_or_404(_graph(request, graph_id).versions, number=number)
+
+
+def _revised(graph: models.Graph, document: Document, base_revision: int, *, keep_draft: bool) -> Response:
+    try:
+        graph.revise(document, base_revision, keep_draft=keep_draft)
+    except models.StaleRevision:
+        detail = "This graph was changed elsewhere after you loaded it."
+        raise Refusal(detail, "stale", 409, current=Graph.of(graph)) from None
+    return Response(Graph.of(graph))
+
+
+class GraphsView(APIView):
+    @extend_schema(
+        operation_id="graphs_list",
+        parameters=[OpenApiParameter("deleted", bool, description="List the bin instead.")],
+        responses=GraphList,
+    )
+    def get(self, request: Request) -> Response:
+        in_bin = request.query_params.get("deleted", "").lower() in ("true", "1")
+        graphs = models.Graph.objects.visible_to(request.user).filter(deleted_at__isnull=not in_bin)
+        return Response([GraphSummary.of(graph) for graph in graphs.defer("document")])
+
+    @extend_schema(request=DocumentBody, responses={201: Graph, 400: Error})
+    def post(self, request: Request) -> Response:
+        graph = models.Graph.objects.add(request.user, parse_body(request, DocumentBody).document)
+        return Response(Graph.of(graph), 201)
+
+
+class GraphView(APIView):
+    @extend_schema(responses=Graph)
+    def get(self, request: Request, graph_id: UUID) -> Response:
+        return Response(Graph.of(_graph(request, graph_id)))
+
+    @extend_schema(request=GraphUpdate, responses={200: Graph, 400: Error, 409: Stale})
+    def put(self, request: Request, graph_id: UUID) -> Response:
+        graph, body = _graph(request, graph_id), parse_body(request, GraphUpdate)
+        return _revised(graph, body.document, body.base_revision, keep_draft=False)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, graph_id: UUID) -> Response:
+        """Move the graph to the bin. Its versions and runs stay."""
+        graph = _graph(request, graph_id)
+        graph.deleted_at = graph.deleted_at or timezone.now()
+        graph.save(update_fields=["deleted_at"])
+        return Response(status=204)
+
+
+class GraphRestoreView(APIView):
+    @extend_schema(request=None, responses=Graph)
+    def post(self, request: Request, graph_id: UUID) -> Response:
+        graph = _graph(request, graph_id)
+        graph.deleted_at = None
+        graph.save(update_fields=["deleted_at"])
+        return Response(Graph.of(graph))
+
+
+class VersionsView(APIView):
+    @extend_schema(operation_id="graphs_versions_list", responses=VersionList)
+    def get(self, request: Request, graph_id: UUID) -> Response:
+        versions = _graph(request, graph_id).versions.defer("document")
+        return Response([VersionSummary.of(version) for version in versions])
+
+    @extend_schema(request=VersionName, responses={201: VersionSummary})
+    def post(self, request: Request, graph_id: UUID) -> Response:
+        """Keep the current draft as a named version."""
+        graph, name = _graph(request, graph_id), parse_body(request, VersionName).name
+        version = graph.snapshot()
+        version.name = name or version.name
+        version.save(update_fields=["name"])
+        return Response(VersionSummary.of(version), 201)
+
+
+class VersionView(APIView):
+    @extend_schema(responses=Version)
+    def get(self, request: Request, graph_id: UUID, number: int) -> Response:
+        return Response(Version.of(_version(request, graph_id, number)))
+
+    @extend_schema(request=VersionName, responses=VersionSummary)
+    def patch(self, request: Request, graph_id: UUID, number: int) -> Response:
+        version = _version(request, graph_id, number)
+        version.name = parse_body(request, VersionName).name
+        version.save(update_fields=["name"])
+        return Response(VersionSummary.of(version))
+
+
+class VersionRestoreView(APIView):
+    @extend_schema(request=BaseRevision, responses={200: Graph, 409: Stale})
+    def post(self, request: Request, graph_id: UUID, number: int) -> Response:
+        """Make this version the draft. The draft that it replaces is kept as a version."""
+        version, body = _version(request, graph_id, number), parse_body(request, BaseRevision)
+        document = Document.model_validate(version.document)
+        return _revised(version.graph, document, body.base_revision, keep_draft=True)

@@ -1,0 +1,84 @@
+"""Turns what a person gave for a graph's variables into the values that its templates see."""
+
+import math
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from editor.graph.problems import MAX_PROBLEMS, GraphError, Problem, Suggestions, quoted
+from editor.graph.prompts import sites
+from editor.graph.schema import Document, InputValue, Variable
+from editor.graph.trial import trial_problems
+
+_YES_OR_NO = TypeAdapter(bool)
+
+
+def resolve_inputs(document: Document, given: Mapping[str, Any]) -> dict[str, InputValue]:
+    """A value for every variable. An optional one with no value and no default is empty, or no."""
+    variables = {variable.name: variable for variable in document.variables}
+    suggestions = Suggestions()
+    problems = [
+        Problem(
+            message=f"This graph has no input {quoted(name)}.{suggestions.nearest(name, variables)}",
+            code="unknown_input",
+            field=name,
+        )
+        for name in given
+        if name not in variables
+    ]
+    inputs = {}
+    for name, variable in variables.items():
+        value = variable.default_value if is_blank(given.get(name)) else given[name]
+        if variable.required and is_blank(value):
+            hint = f" ({variable.description})" if variable.description else ""
+            message = f"The input {quoted(name)}{hint} is required."
+            problems.append(Problem(message=message, code="missing_input", field=name))
+            continue
+        try:
+            inputs[name] = typed(variable, value)
+        except ValueError as error:
+            problems.append(
+                Problem(message=f"The input {quoted(name)} {error}", code="bad_input", field=name)
+            )
+    if inputs and not problems:
+        problems = list(trial_problems(document, sites(document), inputs, real_inputs=True))
+    if problems:
+        raise GraphError(problems[:MAX_PROBLEMS])
+    return inputs
+
+
+def is_blank(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def typed(variable: Variable, value: Any) -> InputValue:
+    """Raises ValueError with the end of a sentence about the value."""
+    if is_blank(value):
+        return False if variable.type == "boolean" else ""
+    if not isinstance(value, InputValue):
+        raise ValueError("must be a single value, not a list or an object.")
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    if re.search("[\ud800-\udfff]", text):
+        raise ValueError("is not valid Unicode text.")
+    match variable.type:
+        case "number":
+            return _number(text.strip())
+        case "boolean":
+            try:
+                return _YES_OR_NO.validate_python(text.strip())
+            except ValidationError:
+                raise ValueError(f"must be yes or no, not {quoted(text)}.") from None
+        case "choice" if text not in variable.choices:
+            choices = ", ".join(map(quoted, variable.choices[:20]))
+            raise ValueError(f"must be one of {choices}, not {quoted(text)}.")
+    return text
+
+
+def _number(text: str) -> int | float:
+    if re.fullmatch(r"[-+]?\d{1,18}", text):
+        return int(text)
+    if re.fullmatch(r"[-+]?(\d++\.?\d*+|\.\d++)([eE][-+]?\d+)?", text) and math.isfinite(float(text)):
+        return int(text) if text.lstrip("+-").isdecimal() else float(text)
+    raise ValueError(f"must be a number such as 12 or 0.5, not {quoted(text)}.")

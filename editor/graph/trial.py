@@ -1,0 +1,52 @@
+"""Fills in templates with stand-in answers, to meet a runaway one before any model is paid."""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from editor.graph.problems import GraphError, Problem, quoted
+from editor.graph.prompts import Prompter, Site, TaskResult
+from editor.graph.schema import Document, InputValue, Variable
+from editor.graph.templates.compiler import Program, compile_template
+from editor.graph.templates.errors import TemplateError
+
+MAX_SECONDS = 1.5  # For all trials together. Templates that get none still have their bounds in the run.
+
+
+def sample_results(document: Document) -> dict[str, TaskResult]:
+    return {
+        task.id: TaskResult(f"[the answer of {quoted(task.title or task.id)}]") for task in document.tasks
+    }
+
+
+def sample_input(variable: Variable) -> InputValue:
+    samples: dict[str, InputValue] = {"number": 1, "boolean": True}
+    if variable.type == "choice" and variable.choices:
+        return variable.choices[0]
+    return samples.get(variable.type, f"[{variable.name}]")
+
+
+def trial_problems(
+    document: Document, sites: Iterable[Site], inputs: Mapping[str, Any], *, real_inputs: bool
+) -> Iterator[Problem]:
+    """Failures that real values would not cure. Others, such as a missing third word, may be the stand-in's."""
+    prompter = Prompter(document, inputs, sample_results(document))
+    deadline = time.thread_time() + MAX_SECONDS
+    tried = set()
+    for site in sites:
+        if "{" not in site.source or site.source in tried:
+            continue
+        tried.add(site.source)
+        if time.thread_time() > deadline:
+            return
+        try:
+            prompter.fill(site)
+        except GraphError as error:
+            [problem] = error.problems
+            if problem.code != TemplateError.code or _all_known(site, inputs if real_inputs else {}):
+                yield problem
+
+
+def _all_known(site: Site, known: Mapping[str, Any]) -> bool:
+    template = compile_template(site.source)
+    return isinstance(template, Program) and all(name in known or name == "range" for name in template.names)
