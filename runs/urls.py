@@ -1,3 +1,20 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from runs.api import history, providers, runs
+
+urlpatterns = [
+    path("graphs/<uuid:graph_id>/runs/", runs.start),
+    path("runs/", history.HistoryView.as_view()),
+    path("runs/<uuid:run_id>/", runs.detail),
+    path("runs/<uuid:run_id>/document/", runs.document),
+    path("runs/<uuid:run_id>/task/", runs.task),
+    path("runs/<uuid:run_id>/steps/<int:step_id>/", runs.step),
+    path("runs/<uuid:run_id>/pause/", runs.pause),
+    path("runs/<uuid:run_id>/resume/", runs.resume),
+    path("runs/<uuid:run_id>/cancel/", runs.cancel),
+    path("providers/", providers.ProvidersView.as_view()),
+    path("providers/presets/", providers.presets),
+    path("providers/models/", providers.models),
+    path("providers/test/", providers.test),
+    path("providers/<str:name>/", providers.ProviderView.as_view()),
+]

@@ -15,7 +15,10 @@ def bootstrap() -> "User":
     """Set Django up, and return the owner."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "swarm_site.settings"
     django.setup()
+    return prepare_data_folder()
 
+
+def prepare_data_folder() -> "User":
     from django.conf import settings
     from django.contrib.auth.models import User
     from django.core.management import call_command

@@ -1,26 +1,61 @@
 """Daphne, with the worker on its event loop."""
 
+from daphne.server import Server  # isort: skip - installs Twisted's asyncio reactor, so it must come first
+
+import asyncio
+import contextvars
 import sys
 import threading
 import webbrowser
 from typing import Any
 
-from daphne.endpoints import build_endpoint_description_strings
-from daphne.server import Server
+from django.conf import settings
 from django.contrib.auth.models import User
+from twisted.internet import defer, reactor
 
-from swarm_site.asgi import application
+from runs.worker.consumer import work_until
 from swarm_site.signin import sign_in_url
+
+SHUTDOWN_GRACE_SECONDS = 10
+EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 class AppServer(Server):
-    def __init__(self, host: str, port: int, owner: User, *, browser: bool, worker: bool) -> None:
-        super().__init__(application, endpoints=build_endpoint_description_strings(host=host, port=port))
-        self.host, self.owner, self.browser = host, owner, browser
+    def __init__(
+        self, *arguments: Any, owner: User, browser: bool = False, worker: bool = True, **options: Any
+    ):
+        super().__init__(*arguments, **options)
+        self.owner, self.browser, self.worker = owner, browser, worker
+        self.listen_failure = ""
 
     def listen_success(self, port: Any) -> None:
-        url = sign_in_url(f"http://{self.host}:{port.getHost().port}", self.owner)
+        # Daphne has no lifespan events, and its loop is running only once this timer fires.
+        reactor.callLater(0, self.start, port.getHost())  # type: ignore[attr-defined]
+
+    def listen_error(self, failure: Any) -> None:
+        self.listen_failure = str(getattr(failure.value, "socketError", failure.value))
+        self.stop()
+
+    def start(self, address: Any) -> None:
+        if self.worker:
+            self.start_worker()
+        host = "127.0.0.1" if address.host in EVERY_ADDRESS else address.host
+        host = f"[{host}]" if ":" in host else host
+        settings.ALLOWED_HOSTS.append(host)
+        origin = f"http://{host}:{address.port}"
+        (settings.SWARM_HOME / "address").write_text(origin)  # For `swarm login`.
+        url = sign_in_url(origin, self.owner)
         print("Swarm Canvas is running. Sign in with this link, which works once:", file=sys.stderr)
         print(url, flush=True)
         if self.browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+
+    def start_worker(self) -> None:
+        stop = asyncio.Event()
+        working = asyncio.create_task(work_until(stop, SHUTDOWN_GRACE_SECONDS), context=contextvars.Context())
+
+        def drain() -> defer.Deferred[None]:
+            stop.set()
+            return defer.Deferred.fromFuture(working)
+
+        reactor.addSystemEventTrigger("before", "shutdown", drain)  # type: ignore[attr-defined]

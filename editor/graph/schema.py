@@ -67,6 +67,9 @@ class SingleTask(BaseTask):
     agent_id: str = ""
     prompt_template: str = ""
 
+    def agent_ids(self) -> list[str]:
+        return [self.agent_id]
+
 
 Task = SingleTask
 

@@ -4,13 +4,16 @@ from typing import Annotated
 
 import typer
 
+from swarm_site.cli.terminal import remark, result
+
+DEFAULT_PORT = 8000
 commands = typer.Typer()
 
 
 @commands.command()
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free port.")] = 8000,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free port.")] = DEFAULT_PORT,
     browser: Annotated[bool, typer.Option(help="Open the app, signed in.")] = True,
     worker: Annotated[bool, typer.Option(help="Run graphs in this process.")] = True,
 ) -> None:
@@ -18,9 +21,33 @@ def serve(
     from swarm_site.bootstrap import bootstrap
 
     owner = bootstrap()
+    from daphne.endpoints import build_endpoint_description_strings
+
+    from swarm_site.asgi import application
     from swarm_site.server import AppServer
 
-    AppServer(host, port, owner, browser=browser, worker=worker).run()
+    endpoints = build_endpoint_description_strings(host=host, port=port)
+    server = AppServer(application, endpoints, owner=owner, browser=browser, worker=worker)
+    server.run()
+    if server.listen_failure:
+        remark(f"Cannot listen on {host}:{port}: {server.listen_failure}. Choose another --port or --host.")
+        raise typer.Exit(2)
+
+
+@commands.command()
+def login() -> None:
+    """Print a new sign-in URL for the owner."""
+    from swarm_site.bootstrap import bootstrap
+
+    owner = bootstrap()
+    from django.conf import settings
+
+    from swarm_site.signin import sign_in_url
+
+    address = settings.SWARM_HOME / "address"
+    result(
+        sign_in_url(address.read_text() if address.exists() else f"http://127.0.0.1:{DEFAULT_PORT}", owner)
+    )
 
 
 @commands.command()
@@ -31,4 +58,4 @@ def token() -> None:
     owner = bootstrap()
     from knox.models import AuthToken
 
-    print(AuthToken.objects.create(owner)[1])
+    result(AuthToken.objects.create(owner)[1])

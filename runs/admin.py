@@ -1,0 +1,215 @@
+"""Past runs in the Django admin. They are a record, so nothing here can be added or changed."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django.contrib import admin
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Left
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+
+from runs.models import Run, Step, TaskRun
+from runs.models.run import Metered
+
+INLINE_TASKS = 200
+PREVIEW_CHARACTERS = 1000
+
+
+def as_written(text: object) -> str:
+    return format_html('<div class="as-written">{}</div>', text) if text else "-"
+
+
+def list_link(model: str, label: str, **filters: object) -> str:
+    return format_html(
+        '<a href="{}?{}">{}</a>', reverse(f"admin:runs_{model}_changelist"), urlencode(filters), label
+    )
+
+
+class Record:
+    class Media:
+        css = {"all": ["runs/admin.css"]}
+
+    def has_add_permission(self, *_: Any) -> bool:
+        return False
+
+    def has_change_permission(self, *_: Any, **__: Any) -> bool:
+        return False
+
+    @admin.display(description="Status", ordering="status")
+    def coloured_status(self, row: Run | TaskRun | Step) -> str:
+        return format_html('<span class="status status-{}">{}</span>', row.status, row.status.capitalize())
+
+    @admin.display(description="Tokens in / out")
+    def tokens(self, row: Metered) -> str:
+        return "unknown" if row.input_tokens is None else f"{row.input_tokens:,} / {row.output_tokens:,}"
+
+    @admin.display(description="Time")
+    def duration(self, row: Metered) -> str:
+        if not (row.started_at and row.finished_at):
+            return "-"
+        return f"{(row.finished_at - row.started_at).total_seconds():,.1f} s"
+
+
+class PartOfRun(Record):
+    """Deleting one step would make its run pay for it again, so parts go only with their whole run."""
+
+    show_full_result_count = False
+
+    def has_delete_permission(self, *_: Any, **__: Any) -> bool:
+        return False
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        rows: QuerySet[Any] = super().get_queryset(request)  # type: ignore[misc]
+        return (
+            rows if request.user.is_superuser else rows.filter(run__in=Run.objects.visible_to(request.user))
+        )
+
+    @admin.display(description="Run")
+    def run_link(self, row: TaskRun | Step) -> str:
+        return format_html(
+            '<a href="{}">{}</a>', reverse("admin:runs_run_change", args=[row.run_id]), Run(id=row.run_id)
+        )
+
+    @admin.display(description="Steps")
+    def steps_link(self, row: TaskRun) -> str:
+        return list_link("step", "Steps", run=row.run_id, task_id=row.task_id)
+
+
+class TaskInline(PartOfRun, admin.TabularInline[TaskRun, Run]):
+    model = TaskRun
+    fields = readonly_fields = [
+        "task_id",
+        "coloured_status",
+        "agent_id",
+        "result",
+        "tokens",
+        "duration",
+        "steps_link",
+    ]
+    show_change_link = True
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[TaskRun]:
+        assert request.resolver_match
+        rows = super().get_queryset(request)
+        first = rows.filter(run=request.resolver_match.kwargs["object_id"]).values("id")[:INLINE_TASKS]
+        return (
+            rows.filter(id__in=first)
+            .defer("summary", "data")
+            .annotate(start=Left("summary", PREVIEW_CHARACTERS + 1))
+        )
+
+    @admin.display(description="Summary")
+    def result(self, row: Any) -> str:
+        if row.blocked_by:
+            return f"Blocked by {' → '.join(row.blocked_by)}"
+        return as_written(
+            row.error or row.start[:PREVIEW_CHARACTERS] + "…" * (len(row.start) > PREVIEW_CHARACTERS)
+        )
+
+
+@admin.register(Run)
+class RunAdmin(Record, admin.ModelAdmin[Run]):
+    list_display = [
+        "__str__",
+        "graph_name",
+        "coloured_status",
+        "rehearsal",
+        "created_at",
+        "duration",
+        "tokens",
+        "canvas",
+    ]
+    list_filter = ["status", "rehearsal", "created_at"]
+    search_fields = ["^id", "graph__name", "graph__title", "reason", "output"]
+    search_help_text = "Searches graph names, ids, results, task summaries and errors."
+    show_full_result_count = False
+    inlines = [TaskInline]
+    fields = [
+        ("graph_name", "version_number", "canvas"),
+        ("coloured_status", "rehearsal", "started_by"),
+        ("created_at", "duration", "tokens"),
+        *("reason", "inputs", "agent_models", "result", "details"),
+    ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Run]:
+        return Run.objects.visible_to(request.user).with_names()
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Run], search_term: str
+    ) -> tuple[Any, bool]:
+        found, _ = super().get_search_results(request, queryset, search_term)
+        if search_term:
+            mentions = Q(summary__icontains=search_term) | Q(error__icontains=search_term)
+            found |= queryset.filter(Exists(TaskRun.objects.filter(mentions, run=OuterRef("id"))))
+        return found, False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Run | None = None) -> bool:
+        return not (obj and obj.holder) and super().has_delete_permission(request, obj)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        # Django's own would list every step, and refuse because steps cannot be deleted one by one.
+        held = [f"{run} is running. Cancel it first." for run in objs if run.holder]
+        return [f"{run}, with its tasks and steps" for run in objs], {"runs": len(objs)}, set(), held
+
+    @admin.display(description="Graph", ordering="graph__name")
+    def graph_name(self, run: Run) -> str:
+        return run.graph_title
+
+    @admin.display(description="Version")
+    def version_number(self, run: Run) -> int:
+        return run.version.number
+
+    @admin.display(description="Canvas")
+    def canvas(self, run: Run) -> str:
+        return format_html('<a href="{}">Open on the canvas</a>', run.get_absolute_url())
+
+    def result(self, run: Run) -> str:
+        return as_written(run.output)
+
+    def details(self, run: Run) -> str:
+        count = run.tasks.count()
+        label = f"All {count:,} tasks" + f" (the first {INLINE_TASKS} are below)" * (count > INLINE_TASKS)
+        return format_html(
+            "{} · {}", list_link("taskrun", label, run=run.id), list_link("step", "All steps", run=run.id)
+        )
+
+
+@admin.register(TaskRun)
+class TaskAdmin(PartOfRun, admin.ModelAdmin[TaskRun]):
+    list_display = ["task_id", "run_link", "coloured_status", "agent_id", "duration", "tokens", "steps_link"]
+    list_filter = ["status"]
+    search_fields = ["task_id", "agent_id", "summary", "error"]
+    fields = [*list_display, "whole_summary", "data", "error", "blocked_by"]
+
+    @admin.display(description="Summary")
+    def whole_summary(self, row: TaskRun) -> str:
+        return as_written(row.summary)
+
+
+@admin.register(Step)
+class StepAdmin(PartOfRun, admin.ModelAdmin[Step]):
+    list_display = [
+        "task_id",
+        "key",
+        "attempt",
+        "run_link",
+        "kind",
+        "coloured_status",
+        "agent_id",
+        "duration",
+        "tokens",
+    ]
+    list_filter = ["status", "kind"]
+    search_fields = ["task_id", "agent_id", "error"]
+    fields = [*list_display, "request", "prompt", "answer", "error"]
+
+    def prompt(self, step: Step) -> str:
+        messages = [(message["role"], as_written(message.get("content"))) for message in step.conversation()]
+        return format_html_join("", "<b>{}</b>{}", messages)
+
+    def answer(self, step: Step) -> str:
+        return format_html_join(
+            "", "<b>{}</b>{}", [(name, as_written(part)) for name, part in (step.result or {}).items()]
+        )

@@ -1,0 +1,121 @@
+"""Starting, reading and steering runs."""
+
+from collections.abc import Callable
+from typing import Any
+from uuid import UUID
+
+from asgiref.sync import async_to_sync
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from pydantic import BaseModel, ConfigDict, Field
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from editor.api.errors import Error, Refusal, parse_body
+from editor.graph.schema import Document
+from editor.models import Graph
+from runs import controls
+from runs.events import announce_control
+from runs.models import Run
+from runs.replies import RunDetail, StepDetail, TaskDetail, run_json
+
+SUMMARIES = OpenApiParameter("summaries", bool, default=True, description="False leaves the summaries empty.")
+
+
+class Budgeted(BaseModel):
+    model_config = ConfigDict(extra="forbid")  # A misspelt "rehearsal" would otherwise spend real money.
+
+    token_budget: int | None = Field(default=None, ge=1, le=10**15)
+
+
+class RunRequest(Budgeted):
+    inputs: dict[str, Any] = {}
+    rehearsal: bool = False
+
+
+class ResumeRequest(Budgeted):
+    use_current_models: bool = False
+
+
+def visible_run(request: Request, run_id: UUID) -> Run:
+    return get_object_or_404(Run.objects.visible_to(request.user).with_names(), id=run_id)
+
+
+def reply_with(request: Request, run: Run, status: int = 200) -> Response:
+    return Response(run_json(run, summaries=request.query_params.get("summaries") != "false"), status)
+
+
+def steer(request: Request, run_id: UUID, control: Callable[[UUID], Run]) -> Response:
+    async_to_sync(announce_control)(control(visible_run(request, run_id).id))
+    return reply_with(request, visible_run(request, run_id))
+
+
+@extend_schema(request=RunRequest, responses={201: RunDetail, 400: Error})
+@api_view(["POST"])
+def start(request: Request, graph_id: UUID) -> Response:
+    """Run the graph as it was last saved."""
+    graph = get_object_or_404(Graph.objects.visible_to(request.user), id=graph_id)
+    if graph.deleted_at:
+        raise Refusal("This graph is in the bin. Restore it to run it.", "deleted", 409)
+    body, document = parse_body(request, RunRequest), Document.model_validate(graph.document)
+    run = controls.plan_run(document, body.inputs, rehearsal=body.rehearsal, token_budget=body.token_budget)
+    controls.queue_run(run, document, graph.snapshot(), request.user)
+    response = reply_with(request, run, 201)
+    async_to_sync(announce_control)(run)
+    return response
+
+
+@extend_schema(parameters=[SUMMARIES], responses=RunDetail)
+@api_view(["GET"])
+def detail(request: Request, run_id: UUID) -> Response:
+    return reply_with(request, visible_run(request, run_id))
+
+
+@extend_schema(responses=Document)
+@api_view(["GET"])
+def document(request: Request, run_id: UUID) -> Response:
+    return Response(visible_run(request, run_id).version.document)
+
+
+@extend_schema(parameters=[OpenApiParameter("id", str, required=True)], responses=TaskDetail)
+@api_view(["GET"])
+def task(request: Request, run_id: UUID) -> Response:
+    """One task, with every attempt at each of its steps. Its id is a parameter, since ids may hold slashes."""
+    run = visible_run(request, run_id)
+    row = get_object_or_404(run.tasks, task_id=request.query_params.get("id", ""))
+    steps = run.steps.filter(task_id=row.task_id)
+    return Response(
+        TaskDetail.model_validate({**vars(row), "usage": row, "steps": steps}).model_dump(mode="json")
+    )
+
+
+@extend_schema(responses=StepDetail)
+@api_view(["GET"])
+def step(request: Request, run_id: UUID, step_id: int) -> Response:
+    """One step, with exactly what it sent."""
+    row = get_object_or_404(visible_run(request, run_id).steps, id=step_id)
+    fields = {**vars(row), "usage": row, "messages": row.conversation()}
+    return Response(StepDetail.model_validate(fields).model_dump(mode="json"))
+
+
+@extend_schema(request=None, parameters=[SUMMARIES], responses={200: RunDetail, 409: Error})
+@api_view(["POST"])
+def pause(request: Request, run_id: UUID) -> Response:
+    """Start no new step. Steps in flight finish and are kept."""
+    return steer(request, run_id, controls.pause)
+
+
+@extend_schema(request=None, parameters=[SUMMARIES], responses={200: RunDetail, 409: Error})
+@api_view(["POST"])
+def cancel(request: Request, run_id: UUID) -> Response:
+    """Stop at once, closing connections to providers."""
+    return steer(request, run_id, controls.cancel)
+
+
+@extend_schema(request=ResumeRequest, parameters=[SUMMARIES], responses={200: RunDetail, 409: Error})
+@api_view(["POST"])
+def resume(request: Request, run_id: UUID) -> Response:
+    """Continue a paused, failed or cancelled run, keeping its finished work."""
+    options = parse_body(request, ResumeRequest).model_dump()
+    return steer(request, run_id, lambda run_id: controls.resume(run_id, **options))

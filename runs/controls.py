@@ -1,0 +1,145 @@
+"""What people do to runs: start, pause, resume and cancel. A worker learns of it from the database."""
+
+from collections.abc import Mapping
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from editor.api.errors import Refusal
+from editor.graph.inputs import resolve_inputs
+from editor.graph.problems import GraphError
+from editor.graph.schema import Document
+from editor.graph.validation import find_problems
+from editor.models import GraphVersion
+from runs.engine.status import RunStatus, TaskStatus, may_become
+from runs.events import save_with_event
+from runs.journal.batch import save_tasks
+from runs.llm.endpoint import ProviderSetupError
+from runs.models import Request, Run, TaskRun
+from runs.pinning import NoProviderError, endpoints_for, pin_models
+
+RESUMABLE = (RunStatus.PAUSED, RunStatus.FAILED, RunStatus.CANCELLED)
+UNHELD = (RunStatus.QUEUED, RunStatus.PAUSED, RunStatus.WAITING)
+
+
+def plan_run(
+    document: Document, inputs: Mapping[str, Any], *, rehearsal: bool, token_budget: int | None
+) -> Run:
+    """An unsaved run. All that can be refused before spending is refused here."""
+    if problems := find_problems(document):
+        raise GraphError(problems)
+    run = Run(inputs=resolve_inputs(document, inputs), rehearsal=rehearsal)
+    run.token_budget = token_budget or settings.SWARM_TOKEN_BUDGET
+    pin(run, document)
+    return run
+
+
+def pin(run: Run, document: Document) -> None:
+    try:
+        run.agent_models = pin_models(document, rehearsal=run.rehearsal)
+    except ProviderSetupError as error:
+        code = "no_provider" if isinstance(error, NoProviderError) else "provider_setup"
+        raise Refusal(str(error), code=code) from None
+
+
+@transaction.atomic
+def queue_run(run: Run, document: Document, version: GraphVersion, user: Any) -> None:
+    run.graph, run.version, run.started_by = version.graph, version, user
+    run.save(force_insert=True)
+    blank = vars(TaskRun(run=run))
+    save_tasks([blank | {"task_id": task.id} for task in document.tasks])
+
+
+def lock(run_id: UUID) -> Run:
+    return Run.objects.select_for_update().get(id=run_id)
+
+
+def forbid(action: str, run: Run) -> Refusal:
+    state = "being cancelled" if run.request == Request.CANCEL else run.status
+    return Refusal(f"This run is {state}, so it cannot be {action}.", code="wrong_status", status=409)
+
+
+@transaction.atomic
+def pause(run_id: UUID) -> Run:
+    run = lock(run_id)
+    if run.status == RunStatus.RUNNING and run.request != Request.CANCEL:
+        run.request = Request.PAUSE
+        save_with_event(run)
+    elif run.status in (RunStatus.QUEUED, RunStatus.WAITING):
+        settle(run, RunStatus.PAUSED)
+    else:
+        raise forbid("paused", run)
+    return run
+
+
+@transaction.atomic
+def cancel(run_id: UUID) -> Run:
+    run = lock(run_id)
+    if run.status == RunStatus.RUNNING:
+        run.request = Request.CANCEL
+        save_with_event(run)
+    elif run.status in UNHELD:
+        settle(run, RunStatus.CANCELLED)
+    else:
+        raise forbid("cancelled", run)
+    return run
+
+
+@transaction.atomic
+def resume(run_id: UUID, *, token_budget: int | None = None, use_current_models: bool = False) -> Run:
+    run = lock(run_id)
+    run.token_budget = token_budget or run.token_budget
+    if run.request == Request.PAUSE:  # It has not stopped yet, so it simply goes on.
+        run.request = Request.NONE
+        save_with_event(run)
+        return run
+    if run.status not in RESUMABLE:
+        raise forbid("resumed", run)
+    if run.budget_used >= run.token_budget:
+        raise Refusal(budget_reason(run), code="budget_spent", status=409)
+    recheck_models(run, use_current_models)
+    # A pause changes nothing about a failure. Only a run that has ended gives its failed tasks a new attempt.
+    ended = [TaskStatus.FAILED, TaskStatus.BLOCKED, TaskStatus.CANCELLED] * (run.status != RunStatus.PAUSED)
+    reopened = move_tasks(run, ended, TaskStatus.PENDING, error="", blocked_by=[], finished_at=None)
+    settle(run, RunStatus.QUEUED, tasks=reopened)
+    return run
+
+
+def recheck_models(run: Run, use_current_models: bool) -> None:
+    if use_current_models:
+        pin(run, Document.model_validate(run.version.document))
+    try:
+        endpoints_for(run.agent_models)
+    except ProviderSetupError as error:
+        raise Refusal(str(error), code="models_changed", status=409) from None
+
+
+def budget_reason(run: Run) -> str:
+    return f"The run has used {run.budget_used:,} tokens of its budget of {run.token_budget:,}. Raise it to go on."
+
+
+def move_tasks(run: Run, sources: list[TaskStatus], status: TaskStatus, **changes: Any) -> list[TaskRun]:
+    rows = run.tasks.filter(status__in=set(sources) & set(may_become(status)))
+    tasks = list(rows.defer("summary", "data"))
+    changes |= {"status": status, "progress": ""}
+    rows.update(**changes)
+    for task in tasks:
+        vars(task).update(changes)
+    return tasks
+
+
+def settle(run: Run, status: RunStatus, reason: str = "", tasks: list[TaskRun] | None = None) -> None:
+    """Give a locked run a status in which no worker holds it."""
+    now = timezone.now()
+    run.status, run.reason, run.request = status, reason, Request.NONE
+    run.holder, run.lease_until = "", now
+    run.lease_token += 1
+    run.finished_at = now if status in (RunStatus.COMPLETED, RunStatus.FAILED, RunStatus.CANCELLED) else None
+    if status == RunStatus.CANCELLED:
+        tasks = move_tasks(run, list(TaskStatus), TaskStatus.CANCELLED)
+    elif status == RunStatus.PAUSED:  # A holder that died leaves its tasks marked as running.
+        tasks = move_tasks(run, [TaskStatus.RUNNING], TaskStatus.PENDING)
+    save_with_event(run, tasks or ())

@@ -1,0 +1,141 @@
+"""Carries out the scheduler's instructions on asyncio."""
+
+import asyncio
+from collections import defaultdict, deque
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+
+from runs.engine.scheduler import Grant, Move, Refuse, Scheduler, Start
+from runs.engine.status import RunStatus
+from runs.engine.stops import AwaitingPerson, Suspended
+
+
+class Driver:
+    """Runs `execute` for each task that the scheduler starts, and passes each change of status to `record`.
+
+    A task completes if `execute` returns. It fails on any exception but Suspended and AwaitingPerson.
+    """
+
+    def __init__(
+        self, scheduler: Scheduler, execute: Callable[[str], Awaitable[None]], record: Callable[[Move], None]
+    ) -> None:
+        self._scheduler, self._execute, self._record = scheduler, execute, record
+        self._loop = asyncio.get_running_loop()
+        self._outcome: asyncio.Future[RunStatus] = self._loop.create_future()
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._unused_slots: set[str] = set()
+        self._slot_waiters: defaultdict[str, deque[asyncio.Future[None]]] = defaultdict(deque)
+        self._pausing = asyncio.Event()
+        self._advance_due = False
+
+    async def run(self) -> RunStatus:
+        """Return once no task can advance."""
+        self._advance_soon()
+        return await self._outcome
+
+    def pause(self) -> None:
+        """Start no new step. Steps in flight finish."""
+        self._scheduler.paused = True
+        self._pausing.set()
+        self._advance_soon()
+
+    def unpause(self) -> None:
+        self._scheduler.paused = False
+        self._pausing.clear()
+        self._advance_soon()
+
+    def abort(self) -> None:
+        """Pause, and cut off the steps in flight."""
+        self.pause()
+        for task in self._tasks.values():
+            if not task.cancelling():  # A second cancel would interrupt its closing of connections.
+                task.cancel()
+
+    def wake(self, task_id: str) -> None:
+        self._scheduler.wake(task_id)
+        self._advance_soon()
+
+    def stop_if_pausing(self) -> None:
+        if self._scheduler.paused:
+            raise Suspended
+
+    @asynccontextmanager
+    async def slot(self, task_id: str) -> AsyncIterator[None]:
+        """Hold one of the run's slots for model calls."""
+        if task_id in self._unused_slots:
+            self._unused_slots.remove(task_id)
+        else:
+            await self._wait_for_slot(task_id)
+        try:
+            self.stop_if_pausing()
+            yield
+        finally:
+            self._release(task_id)
+
+    def return_unused_slot(self, task_id: str) -> None:
+        """For a task whose first step turns out not to be a model call."""
+        if task_id in self._unused_slots:
+            self._unused_slots.remove(task_id)
+            self._release(task_id)
+
+    async def sleep(self, seconds: float) -> None:
+        """Sleep, but never hold up a pause."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._pausing.wait(), seconds)
+            raise Suspended
+
+    async def _wait_for_slot(self, task_id: str) -> None:
+        waiter = self._loop.create_future()
+        self._slot_waiters[task_id].append(waiter)
+        self._scheduler.want_slot(task_id)
+        self._advance_soon()
+        await waiter  # Only `abort` cancels this, and the scheduler takes back a stopped task's slots.
+
+    def _release(self, task_id: str) -> None:
+        self._scheduler.release_slot(task_id)
+        self._advance_soon()
+
+    def _stopped(self, task_id: str, task: asyncio.Task[None]) -> None:
+        del self._tasks[task_id]
+        self._unused_slots.discard(task_id)
+        self._slot_waiters.pop(task_id, None)
+        match Suspended() if task.cancelled() else task.exception():
+            case None:
+                self._scheduler.complete(task_id)
+            case Suspended():
+                self._scheduler.suspend(task_id)
+            case AwaitingPerson():
+                self._scheduler.wait(task_id)
+            case _:
+                self._scheduler.fail(task_id)
+        self._advance()
+
+    def _advance_soon(self) -> None:
+        # Two turns of the loop later: a task that ends as it frees a slot is reported in the next turn,
+        # and its children must be in the heap before that slot is given away.
+        if not self._advance_due:
+            self._advance_due = True
+            self._loop.call_soon(self._loop.call_soon, self._advance)
+
+    def _advance(self) -> None:
+        self._advance_due = False
+        if self._outcome.done():
+            return
+        for instruction in self._scheduler.decide():
+            task_id = instruction.task_id
+            match instruction:
+                case Move():
+                    self._record(instruction)
+                case Start():
+                    self._unused_slots.add(task_id)
+                    self._tasks[task_id] = asyncio.ensure_future(self._execute(task_id))
+                    self._tasks[task_id].add_done_callback(partial(self._stopped, task_id))
+                case Grant():
+                    self._slot_waiters[task_id].popleft().set_result(None)
+                case Refuse():
+                    for waiter in self._slot_waiters.pop(task_id):
+                        if not waiter.cancelled():
+                            waiter.set_exception(Suspended())
+        if (outcome := self._scheduler.outcome()) is not RunStatus.RUNNING:
+            self._outcome.set_result(outcome)

@@ -1,0 +1,39 @@
+"""Writes many rows with one prepared statement. `bulk_create` compiles its SQL anew each time, which cost
+more than the rest of a task."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from django.db import connections, models
+
+
+class Upsert:
+    """Inserts rows, or overwrites those that match the model's unique constraint."""
+
+    def __init__(self, model: type[models.Model]) -> None:
+        self._meta = model._meta
+        self._fields = [field for field in self._meta.concrete_fields if not field.primary_key]
+
+    @cached_property
+    def _sql(self) -> str:
+        quote = connections["default"].ops.quote_name
+        columns = {field.name: quote(field.column) for field in self._fields}
+        unique = self._meta.constraints[0].fields  # type: ignore[attr-defined]
+        updates = [f"{column} = excluded.{column}" for name, column in columns.items() if name not in unique]
+        return (
+            f"INSERT INTO {quote(self._meta.db_table)} ({', '.join(columns.values())}) "
+            f"VALUES ({', '.join(['%s'] * len(columns))}) "
+            f"ON CONFLICT ({', '.join(columns[name] for name in unique)}) DO UPDATE SET {', '.join(updates)}"
+        )
+
+    def __call__(self, rows: Sequence[Mapping[str, Any]]) -> None:
+        """Each row is the `vars` of a model instance."""
+        if not rows:
+            return
+        connection = connections["default"]
+        values = [
+            [field.get_db_prep_save(row[field.attname], connection) for field in self._fields] for row in rows
+        ]
+        with connection.cursor() as cursor:
+            cursor.executemany(self._sql, values)

@@ -1,0 +1,124 @@
+"""A model's answer, put together from the chunks of a stream."""
+
+import json
+import re
+from typing import Any, NotRequired, TypedDict
+
+from runs.llm.errors import ProviderError
+
+MAX_CHARACTERS = 5_000_000
+# Some chat templates open the tag themselves, so only its end arrives, on a line of its own.
+THINKING = re.compile(r"\s*<think>(.*?)(?:</think>|\Z)|((?:(?!<think>).)*?)\n</think>\n", re.DOTALL)
+
+
+class Answer(TypedDict):
+    """As the journal keeps it. Empty parts are left out."""
+
+    text: str
+    reasoning: NotRequired[str]
+    tool_calls: NotRequired[list[dict[str, Any]]]
+    send_back: NotRequired[dict[str, Any]]  # Fields that the provider expects to see again on the next turn.
+    notes: NotRequired[list[str]]
+
+
+def whole_characters(text: str) -> str:
+    """Join surrogate pairs that were split between chunks, and drop what a database cannot store."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "")
+
+
+class Assembly:
+    def __init__(self) -> None:
+        self.finish_reason: str | None = None
+        self.usage: tuple[int, int] | None = None
+        self.refusal = ""
+        self.notes: list[str] = []
+        self.characters = 0
+        self._content: list[str] = []
+        self._reasoning: list[str] = []
+        self._reasoning_field = ""
+        self._send_back: dict[str, Any] = {}
+        self._calls: list[dict[str, Any]] = []
+        self._calls_by_index: dict[int | None, dict[str, Any]] = {}
+
+    def add(self, chunk: dict[str, Any]) -> None:
+        if (usage := chunk.get("usage")) and usage.get("prompt_tokens") is not None:
+            self.usage = int(usage["prompt_tokens"]), int(usage.get("completion_tokens") or 0)
+        if not (choices := chunk.get("choices")):
+            return
+        self.finish_reason = choices[0].get("finish_reason") or self.finish_reason
+        for name, value in (choices[0].get("delta") or {}).items():
+            if value:
+                self._add_field(name, value)
+        if self.characters > MAX_CHARACTERS:
+            raise ProviderError(f"The answer passed {MAX_CHARACTERS:,} characters and was stopped.")
+
+    def _add_field(self, name: str, value: Any) -> None:
+        if name == "content":
+            if isinstance(value, list):
+                value = "".join(part.get("text") or "" for part in value)
+            self._content.append(value)
+        elif name in ("reasoning_content", "reasoning"):
+            self._reasoning_field = self._reasoning_field or name  # Some servers send it under both names.
+            if name == self._reasoning_field:
+                self._reasoning.append(value)
+        elif name == "tool_calls":
+            for piece in value:
+                self._add_call(piece)
+        elif name == "refusal":
+            self.refusal += value
+        elif name == "reasoning_details":
+            self._send_back.setdefault(name, []).extend(value)
+        elif name == "extra_content":
+            self._send_back[name] = value
+        self.characters += len(value if isinstance(value, str) else str(value))
+
+    def _add_call(self, piece: dict[str, Any]) -> None:
+        function = piece.get("function") or {}
+        call_id, name, arguments = piece.get("id"), function.get("name"), function.get("arguments") or ""
+        call = self._calls_by_index.get(piece.get("index"))
+        # The index can be missing or always 0, and the id can be missing, so neither is trusted alone.
+        if call is None or (
+            call_id != call["id"] if call_id and call["id"] else name and is_whole(call, name)
+        ):
+            call = {"id": call_id, "name": "", "arguments": []}
+            self._calls.append(call)
+            self._calls_by_index[piece.get("index")] = call
+        call["id"] = call["id"] or call_id
+        call["name"] = name or call["name"]
+        call["arguments"].append(arguments if isinstance(arguments, str) else json.dumps(arguments))
+        if piece.get("extra_content"):
+            call["extra_content"] = piece["extra_content"]
+
+    def visible_text(self) -> tuple[str, str]:
+        """The answer so far, and any reasoning that the model wrote inline before it."""
+        text = whole_characters("".join(self._content))
+        if "think>" in text and (thinking := THINKING.match(text)):
+            return text[thinking.end() :].strip(), (thinking[1] or thinking[2] or "").strip()
+        return text.strip(), ""
+
+    def answer(self) -> Answer:
+        text, inline_reasoning = self.visible_text()
+        answer = Answer(text=text)
+        reasoning = whole_characters("".join(self._reasoning))
+        if reasoning or inline_reasoning:
+            answer["reasoning"] = reasoning or inline_reasoning
+        if self._calls:
+            answer["tool_calls"] = [
+                call | {"arguments": whole_characters("".join(call["arguments"]))} for call in self._calls
+            ]
+            if send_back := self._send_back | ({self._reasoning_field: reasoning} if reasoning else {}):
+                answer["send_back"] = send_back
+        if self.notes:
+            answer["notes"] = self.notes
+        return answer
+
+
+def is_whole(call: dict[str, Any], next_name: str) -> bool:
+    """Whether a piece that carries a name starts another call, rather than repeating this one's name."""
+    if call["name"] and call["name"] != next_name:
+        return True
+    try:
+        json.loads("".join(call["arguments"]))
+    except ValueError:
+        return False
+    return True

@@ -1,0 +1,156 @@
+"""The one way to a model: slots, the budget, time limits, retries and usage all live here."""
+
+import asyncio
+import itertools
+import json
+import random
+import time
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from editor.graph.problems import quoted
+from editor.graph.schema import Agent, BaseTask
+from runs.engine.driver import Driver
+from runs.engine.stops import Suspended
+from runs.journal.journal import Journal, StepRequest
+from runs.llm.answer import Answer, Assembly
+from runs.llm.errors import ProviderError, TransientError
+from runs.llm.rehearsal import StandIn, placeholder
+from runs.models import Step, StepKind
+
+if TYPE_CHECKING:
+    from runs.llm.client import Client
+
+FIRST_BACKOFF_SECONDS = 1.0
+LONGEST_BACKOFF_SECONDS = 30.0
+LONGEST_RETRY_AFTER_SECONDS = 900
+CHARACTERS_PER_TOKEN = 3  # On the careful side, since it only feeds the budget.
+
+
+@dataclass
+class Allowance:
+    """The working time left for one agent's answer, which may take several steps."""
+
+    seconds: float
+
+
+@dataclass
+class ModelCall:
+    task: BaseTask
+    key: str
+    agent: Agent
+    messages: list[dict[str, Any]]
+    allowance: Allowance
+    parameters: dict[str, Any] = field(default_factory=dict)
+    rehearsal_text: str | None = None
+    # Raising TaskError here records the step as failed, so that a resume asks again.
+    accept: Callable[[Answer], object] | None = None
+
+
+class Gateway:
+    def __init__(
+        self, journal: Journal, driver: Driver, clients: Mapping[str, "Client"], rehearsal_seconds: float
+    ) -> None:
+        self._journal, self._driver, self._clients = journal, driver, clients
+        self._rehearsal_seconds = rehearsal_seconds
+        self.streams: dict[str, dict[tuple[str, int], Assembly]] = {}  # By task, then by key and attempt.
+
+    async def call(self, call: ModelCall) -> Answer:
+        agent, task = call.agent, call.task
+        pinned = self._journal.run.agent_models[agent.id]
+        settings = {"temperature": agent.temperature, "max_tokens": agent.max_tokens}
+        settings |= {"reasoning_effort": agent.reasoning_effort or None}  # type: ignore[dict-item]
+        parameters = {name: value for name, value in settings.items() if value is not None} | call.parameters
+        details = {"provider": pinned["provider"], "model": pinned["model"], **parameters}
+        request = StepRequest(task.id, call.key, StepKind.MODEL, agent.id, details, call.messages)
+        for retry in itertools.count():
+            try:
+                answer: Answer = await self._journal.step(
+                    request, partial(self._attempt, call), self._admit(task.id)
+                )
+                return answer
+            except TransientError as error:
+                await self._back_off(task, retry, error)
+        raise AssertionError("unreachable")
+
+    @asynccontextmanager
+    async def _admit(self, task_id: str) -> AsyncIterator[None]:
+        async with self._driver.slot(task_id):
+            if self._journal.run.budget_used >= self._journal.run.token_budget:
+                self._driver.pause()
+                raise Suspended
+            yield
+
+    async def _attempt(self, call: ModelCall, step: Step) -> Answer:
+        body = {**step.request, "messages": call.messages}
+        provider = body.pop("provider")
+        model = self._stand_in(call) if self._journal.run.rehearsal else self._clients[provider]
+        streams = self.streams.setdefault(step.task_id, {})
+        assembly = streams[step.key, step.attempt] = Assembly()
+        started = time.monotonic()
+        try:
+            async with asyncio.timeout(call.allowance.seconds):
+                await model.stream(body, assembly)
+        except TimeoutError:
+            raise TransientError(
+                f"Timed out: agent {quoted(call.agent.id)} did not finish within {call.task.timeout_seconds:g} s."
+            ) from None
+        finally:
+            del streams[step.key, step.attempt]
+            step.result = answer = assembly.answer()  # What arrived stays on record, even if the step fails.
+            self._meter(step, call, assembly)
+        call.allowance.seconds -= time.monotonic() - started
+        require_whole_answer(answer, assembly, call.agent)
+        if call.accept:
+            call.accept(answer)
+        return answer
+
+    def _stand_in(self, call: ModelCall) -> StandIn:
+        text = call.rehearsal_text or placeholder(call.agent.id, call.messages[-1]["content"])
+        return StandIn(text, self._rehearsal_seconds)
+
+    def _meter(self, step: Step, call: ModelCall, assembly: Assembly) -> None:
+        run = self._journal.run
+        if assembly.usage:
+            for metered in (step, self._journal.tasks[step.task_id], run):
+                metered.add_usage(*assembly.usage)
+            run.budget_used += sum(assembly.usage)
+            self._journal.changed(step.task_id)
+        elif assembly.characters:
+            sent = len(json.dumps(call.messages, ensure_ascii=False))
+            run.budget_used += (sent + assembly.characters) // CHARACTERS_PER_TOKEN
+            run.unmetered_calls += 1
+
+    async def _back_off(self, task: BaseTask, retry: int, error: TransientError) -> None:
+        if retry >= task.max_retries:
+            raise ProviderError(f"{error} (tried {retry + 1} times)" if retry else str(error))
+        asked = max(0, error.retry_after_seconds or 0)
+        if asked > LONGEST_RETRY_AFTER_SECONDS:
+            raise ProviderError(
+                f"{error} It asked for a wait of {asked:,.0f} s, so resume the run after that."
+            )
+        # Jitter on top of Retry-After too, or tasks that were refused together would return together.
+        backoff = min(FIRST_BACKOFF_SECONDS * 2**retry, LONGEST_BACKOFF_SECONDS)
+        seconds = asked + backoff * random.uniform(0, 0.25) if asked else backoff * random.uniform(0.5, 1)
+        progress = self._journal.tasks[task.id].progress
+        waiting = f"retry {retry + 1} of {task.max_retries} in {max(1, round(seconds))} s"
+        self._journal.report(task.id, waiting)
+        await self._driver.sleep(seconds)
+        if self._journal.tasks[task.id].progress == waiting:
+            self._journal.report(task.id, "" if progress.startswith("retry ") else progress)
+
+
+def require_whole_answer(answer: Answer, assembly: Assembly, agent: Agent) -> None:
+    if assembly.finish_reason == "length":
+        limit = f"its limit of {agent.max_tokens:,} tokens" if agent.max_tokens else "the model's token limit"
+        raise ProviderError(
+            f"The answer of agent {quoted(agent.id)} was cut off by {limit}. Raise max_tokens, or ask for less."
+        )
+    if assembly.refusal or assembly.finish_reason == "content_filter":
+        said = assembly.refusal[:500] or "the provider's content filter stopped it."
+        raise ProviderError(f"The model refused to answer: {said}")
+    if not answer["text"] and "tool_calls" not in answer:
+        raise ProviderError(f"Agent {quoted(agent.id)} gave an empty answer.")

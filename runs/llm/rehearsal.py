@@ -1,0 +1,31 @@
+"""The stand-in model, which runs any graph with no key and no cost."""
+
+import asyncio
+
+from runs.llm.adaptations import Body
+from runs.llm.answer import Assembly
+
+CHUNKS = 20
+
+
+def placeholder(speaker: str, prompt: str) -> str:
+    return (
+        f"**Rehearsal.** No model was called. This stands in for the answer of {speaker}.\n\n"
+        f"- The prompt was {len(prompt):,} characters long.\n"
+        "- Tasks further on receive this text, as they would the real answer."
+    )
+
+
+class StandIn:
+    """Streams a given answer, slowly enough to be watched."""
+
+    def __init__(self, text: str, seconds: float) -> None:
+        self._text, self._seconds = text, seconds
+
+    async def stream(self, request: Body, assembly: Assembly) -> None:
+        size = len(self._text) // CHUNKS + 1
+        for start in range(0, len(self._text), size):
+            assembly.add({"choices": [{"delta": {"content": self._text[start : start + size]}}]})
+            if self._seconds:
+                await asyncio.sleep(self._seconds / CHUNKS)
+        assembly.finish_reason, assembly.usage = "stop", (0, 0)

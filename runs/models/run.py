@@ -1,0 +1,135 @@
+import uuid
+from enum import StrEnum
+from typing import Any, Self
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from editor.models import Graph, GraphVersion
+from runs.engine.status import RunStatus, TaskStatus
+
+
+def choices(values: type[StrEnum]) -> list[tuple[str, str]]:
+    return [(value.value, value.capitalize()) for value in values if value]
+
+
+class Request(StrEnum):
+    """What a person has asked of a run that a worker holds."""
+
+    NONE = ""
+    PAUSE = "pause"
+    CANCEL = "cancel"
+
+
+class Metered(models.Model):
+    """Work that takes time and tokens. A count is null until a provider has reported one."""
+
+    input_tokens = models.BigIntegerField(null=True, blank=True)
+    output_tokens = models.BigIntegerField(null=True, blank=True)
+    started_at = models.DateTimeField(null=True, blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def usage(self) -> dict[str, int | None]:
+        return {"input_tokens": self.input_tokens, "output_tokens": self.output_tokens}
+
+    def add_usage(self, input_tokens: int, output_tokens: int) -> None:
+        self.input_tokens = (self.input_tokens or 0) + input_tokens
+        self.output_tokens = (self.output_tokens or 0) + output_tokens
+
+
+class RunQuerySet(models.QuerySet["Run"]):
+    def visible_to(self, user: Any) -> Self:
+        return self.filter(graph__in=Graph.objects.visible_to(user))
+
+    def with_names(self) -> Self:
+        """Join the graph and the version, without their documents, which can be megabytes."""
+        return self.select_related("graph", "version").defer("graph__document", "version__document")
+
+    def unheld(self) -> Self:
+        """Runs that should be advancing, and that no live worker holds."""
+        return self.filter(status__in=[RunStatus.QUEUED, RunStatus.RUNNING], lease_until__lte=timezone.now())
+
+
+class Run(Metered):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    graph = models.ForeignKey(Graph, models.PROTECT, related_name="runs", db_index=False)
+    version = models.ForeignKey(GraphVersion, models.PROTECT, related_name="runs")
+    started_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    status = models.CharField(max_length=12, choices=choices(RunStatus), default=RunStatus.QUEUED.value)
+    request = models.CharField(max_length=8, choices=choices(Request), blank=True)
+    reason = models.TextField(blank=True)
+    rehearsal = models.BooleanField(default=False)
+    inputs = models.JSONField(default=dict)
+    agent_models = models.JSONField("models", default=dict)
+    output = models.TextField(null=True, blank=True)  # noqa: DJ001 - an empty result differs from none
+    token_budget = models.BigIntegerField()
+    budget_used = models.BigIntegerField(default=0, help_text="Tokens, estimated where none were reported.")
+    unmetered_calls = models.IntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    last_event = models.BigIntegerField(default=0)
+    has_new_answers = models.BooleanField(default=False)
+    holder = models.CharField(max_length=64, blank=True, help_text="The channel of the worker that has it.")
+    lease_token = models.IntegerField(default=0)
+    lease_until = models.DateTimeField(default=timezone.now)
+
+    objects = RunQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at"]
+        indexes = [
+            models.Index(fields=["graph", "created_at"]),
+            models.Index(fields=["status", "created_at"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"Run {str(self.id)[:8]}"
+
+    def get_absolute_url(self) -> str:
+        return f"/runs/{self.id}/"
+
+    @property
+    def graph_title(self) -> str:
+        return self.graph.title or self.graph.name
+
+
+class TaskRun(Metered):
+    """Where one task stands in one run."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="tasks", db_index=False)
+    task_id = models.CharField("task", max_length=200)
+    status = models.CharField(max_length=12, choices=choices(TaskStatus), default=TaskStatus.PENDING.value)
+    agent_id = models.CharField("agent", max_length=200, blank=True)
+    progress = models.TextField(blank=True)
+    summary = models.TextField(blank=True)
+    data = models.JSONField(null=True, blank=True)
+    error = models.TextField(blank=True)
+    blocked_by = models.JSONField(default=list, blank=True)
+
+    class Meta:
+        verbose_name = "task summary"
+        verbose_name_plural = "task summaries"
+        ordering = ["id"]  # They are created in the document's order.
+        constraints = [models.UniqueConstraint(fields=["run", "task_id"], name="one_row_for_a_task")]
+
+    def __str__(self) -> str:
+        return self.task_id
+
+
+class Event(models.Model):
+    """A numbered change to a run, as the very text that sockets send."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="events", db_index=False)
+    number = models.BigIntegerField()
+    text = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "number"], name="one_event_for_a_number")]
+
+    def __str__(self) -> str:
+        return f"Event {self.number}"

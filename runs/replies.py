@@ -1,0 +1,117 @@
+"""How runs look from outside: the same shapes serve the API, the socket and `--json`."""
+
+import json
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Annotated, Any, Literal
+from uuid import UUID
+
+from pydantic import AliasPath, BaseModel, ConfigDict, Field, PlainSerializer
+
+from runs.engine.status import RunStatus, TaskStatus
+from runs.models import Run, StepKind, StepStatus, TaskRun
+
+ERROR_PREVIEW_CHARACTERS = 300
+# Always with microseconds, which isoformat drops when they happen to be zero.
+Time = Annotated[datetime, PlainSerializer(lambda time: time.isoformat(timespec="microseconds"), str)]
+
+
+class Reply(BaseModel):
+    model_config = ConfigDict(
+        from_attributes=True, validate_by_name=True, json_schema_serialization_defaults_required=True
+    )
+
+
+class Usage(Reply):
+    input_tokens: int | None
+    output_tokens: int | None
+
+
+class Timed(Reply):
+    started_at: Time | None
+    finished_at: Time | None
+    usage: Usage
+
+
+class TaskState(Timed):
+    id: str = Field(validation_alias="task_id")
+    status: TaskStatus
+    error: Annotated[str | None, PlainSerializer(lambda error: error or None, str | None)]
+    agent_id: Annotated[str | None, PlainSerializer(lambda agent: agent or None, str | None)]
+    blocked_by: list[str]
+    progress: str
+    reused: bool = False
+
+
+class RunTask(TaskState):
+    summary: str = ""
+
+
+class RunState(Timed):
+    status: RunStatus
+    request: Literal["", "pause", "cancel"]
+    reason: str
+    token_budget: int
+    budget_used: int
+    unmetered_calls: int
+
+
+class RunListing(RunState):
+    id: UUID
+    graph_id: UUID
+    graph_title: str
+    version: int = Field(validation_alias=AliasPath("version", "number"))
+    rehearsal: bool
+    created_at: Time
+    last_event: int
+
+
+class PinnedModel(Reply):
+    provider: str
+    model: str
+    base_url: str
+
+
+class RunDetail(RunListing):
+    inputs: dict[str, Any]
+    output: str | None
+    models: dict[str, PinnedModel] = Field(validation_alias="agent_models")
+    tasks: list[RunTask] = Field(validation_alias="task_rows")
+
+
+class StepSummary(Timed):
+    id: int
+    key: str
+    attempt: int
+    kind: StepKind
+    status: StepStatus
+    agent_id: str
+    result: dict[str, Any] | None
+    error: str
+
+
+class StepDetail(StepSummary):
+    request: dict[str, Any]
+    messages: list[dict[str, Any]]
+
+
+class TaskDetail(RunTask):
+    data: Any
+    steps: list[StepSummary]
+
+
+def run_json(run: Run, *, summaries: bool = True) -> dict[str, Any]:
+    # The run is read before its tasks, so events after `last_event` can only repeat a change, never miss one.
+    columns = [name for name in TaskState.model_fields if name not in ("id", "usage", "reused")]
+    rows = run.tasks.values("task_id", "input_tokens", "output_tokens", *columns, *["summary"] * summaries)
+    run.task_rows = [{**row, "usage": row} for row in rows]  # type: ignore[attr-defined]
+    return RunDetail.model_validate(run).model_dump(mode="json")
+
+
+def event_changes(run: dict[str, Any], tasks: Iterable[TaskRun], stepped: Iterable[str] = ()) -> str:
+    """An event without its number, which only the transaction that stores it can give."""
+    states = [TaskState.model_validate(task).model_dump(mode="json") for task in tasks]
+    for state in states:
+        state["error"] = state["error"] and state["error"][:ERROR_PREVIEW_CHARACTERS]
+    changes = {"run": run, "tasks": states, "steps": list(stepped)}
+    return json.dumps(changes, separators=(",", ":"), ensure_ascii=False)

@@ -1,0 +1,38 @@
+"""The worker's place on the channel layer. Messages are only hints: the database says what there is to do."""
+
+import asyncio
+import importlib
+from typing import Any
+from uuid import UUID
+
+import channels.worker
+from channels.consumer import AsyncConsumer
+from channels.layers import get_channel_layer
+
+from runs.events import WORK_CHANNEL
+from runs.worker.worker import Worker, new_channel
+
+
+class WorkerConsumer(AsyncConsumer):
+    def __init__(self, worker: Worker) -> None:
+        self.worker = worker
+
+    async def look_for_work(self, _: dict[str, Any]) -> None:
+        self.worker.nudge()
+
+    async def watch_task(self, message: dict[str, Any]) -> None:
+        self.worker.live_text.watch(
+            UUID(message["run_id"]), message["task_id"], from_start=message["from_start"]
+        )
+
+
+async def work_until(stop: asyncio.Event, grace_seconds: float) -> None:
+    worker = Worker(new_channel(), background=True)
+    consumer = WorkerConsumer.as_asgi(worker=worker)
+    listener = channels.worker.Worker(consumer, [WORK_CHANNEL, worker.channel], get_channel_layer())
+    listening = asyncio.create_task(listener.handle())
+    # Now, so that the first run does not stall every page while the SDK loads.
+    await asyncio.to_thread(importlib.import_module, "runs.llm.client")
+    await stop.wait()
+    await worker.close(grace_seconds)
+    listening.cancel()

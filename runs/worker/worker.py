@@ -1,0 +1,150 @@
+"""Holds runs and advances them. The server and `swarm run` use the same worker."""
+
+import asyncio
+import logging
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
+from uuid import UUID
+
+from runs.engine.status import RunStatus
+from runs.events import announce_change
+from runs.journal.batch import LeaseLostError
+from runs.journal.writer import Writer
+from runs.llm.endpoint import Endpoint, ProviderSetupError
+from runs.models import Run, TaskRun
+from runs.worker import leases
+from runs.worker.execution import Ending, Execution, Stored
+from runs.worker.live_text import LiveText, Streams
+
+if TYPE_CHECKING:
+    from runs.llm.client import Client
+
+logger = logging.getLogger(__name__)
+
+BUSY_POLL_SECONDS = 0.25  # Bounds how late a cancel from another process can be.
+IDLE_POLL_SECONDS = 1
+
+
+def new_channel() -> str:
+    return f"worker-{uuid.uuid4().hex}"
+
+
+class Worker:
+    """A `background` worker claims any run that nobody holds. Otherwise it advances only those it is handed."""
+
+    def __init__(
+        self, channel: str, *, background: bool, on_move: Callable[[TaskRun], None] = lambda _: None
+    ) -> None:
+        self.channel, self._background, self._on_move = channel, background, on_move
+        self.writer = Writer()
+        self.live_text = LiveText(self._find_streams)
+        self._held: dict[UUID, tuple[int, asyncio.Task[None]]] = {}
+        self._executions: dict[UUID, Execution] = {}
+        self._clients: dict[Endpoint, Client] = {}
+        self._nudged = asyncio.Event()
+        self._stopping = False
+        self._chores = [
+            asyncio.create_task(self._patrol()),
+            asyncio.create_task(self.live_text.keep_sending()),
+        ]
+
+    def nudge(self) -> None:
+        self._nudged.set()
+
+    def hold(self, run: Run) -> asyncio.Task[None]:
+        """Advance a run that was claimed for this worker, until it stops."""
+        task = asyncio.create_task(self._advance(run))
+        self._held[run.id] = run.lease_token, task
+        return task
+
+    def stop_runs(self, *, at_once: bool) -> None:
+        for execution in self._executions.values():
+            execution.stop(at_once=at_once)
+
+    async def close(self, grace_seconds: float = 0) -> None:
+        """Give calls in flight a while to finish, then hand all runs back to the queue."""
+        self._stopping = True
+        self.stop_runs(at_once=False)
+        while self._held:
+            await asyncio.wait([task for _, task in self._held.values()], timeout=grace_seconds)
+            self.stop_runs(at_once=True)
+            grace_seconds = BUSY_POLL_SECONDS
+        for chore in self._chores:
+            chore.cancel()
+        for client in self._clients.values():
+            await client.close()
+        await self.writer.close()
+
+    async def _patrol(self) -> None:
+        while True:
+            self._nudged.clear()
+            try:
+                await self._look_around()
+            except Exception:
+                logger.exception("The worker could not read the database, and will try again")
+            with suppress(TimeoutError):
+                async with asyncio.timeout(BUSY_POLL_SECONDS if self._held else IDLE_POLL_SECONDS):
+                    await self._nudged.wait()
+
+    async def _look_around(self) -> None:
+        if self._held:
+            executions = dict(self._executions)
+            tokens = {run_id: token for run_id, (token, _) in self._held.items()}
+            orders = await self.writer.call(partial(leases.renew, tokens))
+            for run_id, execution in executions.items():
+                if run_id in orders:
+                    execution.obey(orders[run_id])
+                else:
+                    execution.stop(at_once=True)
+        if self._background and not self._stopping:
+            for run in await self.writer.call(partial(leases.claim_all, self.channel, list(self._held))):
+                self.hold(run)
+
+    async def _advance(self, run: Run) -> None:
+        try:
+            await announce_change(run.id)
+            ending = await self._execute(run)
+            await self.writer.call(partial(leases.release, run.id, run.lease_token, **vars(ending)))
+            await announce_change(run.id)
+        except Exception:
+            logger.exception(
+                "Run %s could not be released. It will be taken up when its lease lapses", run.id
+            )
+        finally:
+            self._executions.pop(run.id, None)
+            del self._held[run.id]
+            self.nudge()
+
+    async def _execute(self, run: Run) -> Ending:
+        try:
+            stored = await self.writer.call(partial(Stored.load, run))
+            clients = {name: self._client(endpoint) for name, endpoint in stored.endpoints.items()}
+            execution = Execution(stored, self.writer, clients, paced=self._background, on_move=self._on_move)
+            self._executions[run.id] = execution
+            execution.obey(leases.Orders(run.request, run.token_budget, has_new_answers=False))
+            if self._stopping:
+                execution.stop(at_once=False)
+            return await execution.run()
+        except ProviderSetupError as error:
+            return Ending(RunStatus.PAUSED, str(error))
+        except LeaseLostError:
+            return Ending(RunStatus.PAUSED)  # The release is fenced too, so this changes nothing.
+        except Exception as error:
+            logger.exception("Run %s stopped on an unexpected error", run.id)
+            return Ending(RunStatus.PAUSED, f"The run stopped on an error, and can be resumed: {error}")
+
+    def _client(self, endpoint: Endpoint) -> "Client":
+        from runs.llm.client import (
+            Client,  # The SDK takes half a second to import, and rehearsals never need it.
+        )
+
+        if endpoint not in self._clients:
+            self._clients[endpoint] = Client(endpoint)
+        return self._clients[endpoint]
+
+    def _find_streams(self, run_id: UUID, task_id: str) -> Streams:
+        execution = self._executions.get(run_id)
+        return execution.gateway.streams.get(task_id, {}) if execution else {}
