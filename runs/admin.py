@@ -79,7 +79,7 @@ class PartOfRun(Record):
 
 class TaskInline(PartOfRun, admin.TabularInline[TaskRun, Run]):
     model = TaskRun
-    fields = readonly_fields = [
+    fields = readonly_fields = (
         "task_id",
         "coloured_status",
         "agent_id",
@@ -87,12 +87,12 @@ class TaskInline(PartOfRun, admin.TabularInline[TaskRun, Run]):
         "tokens",
         "duration",
         "steps_link",
-    ]
+    )
     show_change_link = True
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[TaskRun]:
         assert request.resolver_match
-        rows = super().get_queryset(request)
+        rows: QuerySet[TaskRun] = super().get_queryset(request)
         first = rows.filter(run=request.resolver_match.kwargs["object_id"]).values("id")[:INLINE_TASKS]
         return (
             rows.filter(id__in=first)
@@ -178,10 +178,11 @@ class RunAdmin(Record, admin.ModelAdmin[Run]):
 
 @admin.register(TaskRun)
 class TaskAdmin(PartOfRun, admin.ModelAdmin[TaskRun]):
-    list_display = ["task_id", "run_link", "coloured_status", "agent_id", "duration", "tokens", "steps_link"]
+    columns = ["task_id", "run_link", "coloured_status", "agent_id", "duration", "tokens", "steps_link"]
+    list_display = [*columns]
     list_filter = ["status"]
     search_fields = ["task_id", "agent_id", "summary", "error"]
-    fields = [*list_display, "whole_summary", "data", "error", "blocked_by"]
+    fields = [*columns, "whole_summary", "data", "error", "blocked_by"]
 
     @admin.display(description="Summary")
     def whole_summary(self, row: TaskRun) -> str:
@@ -190,7 +191,7 @@ class TaskAdmin(PartOfRun, admin.ModelAdmin[TaskRun]):
 
 @admin.register(Step)
 class StepAdmin(PartOfRun, admin.ModelAdmin[Step]):
-    list_display = [
+    columns = [
         "task_id",
         "key",
         "attempt",
@@ -201,9 +202,10 @@ class StepAdmin(PartOfRun, admin.ModelAdmin[Step]):
         "duration",
         "tokens",
     ]
+    list_display = [*columns]
     list_filter = ["status", "kind"]
     search_fields = ["task_id", "agent_id", "error"]
-    fields = [*list_display, "request", "prompt", "answer", "error"]
+    fields = [*columns, "request", "prompt", "answer", "error"]
 
     def prompt(self, step: Step) -> str:
         messages = [(message["role"], as_written(message.get("content"))) for message in step.conversation()]

@@ -17,8 +17,9 @@ from editor.models import GraphVersion
 from runs.engine.status import RunStatus, TaskStatus, may_become
 from runs.events import save_with_event
 from runs.journal.batch import save_tasks
+from runs.journal.questions import PersonReply
 from runs.llm.endpoint import ProviderSetupError
-from runs.models import Request, Run, TaskRun
+from runs.models import Request, Run, StepStatus, TaskRun
 from runs.pinning import NoProviderError, endpoints_for, pin_models
 
 RESUMABLE = (RunStatus.PAUSED, RunStatus.FAILED, RunStatus.CANCELLED)
@@ -105,6 +106,29 @@ def resume(run_id: UUID, *, token_budget: int | None = None, use_current_models:
     ended = [TaskStatus.FAILED, TaskStatus.BLOCKED, TaskStatus.CANCELLED] * (run.status != RunStatus.PAUSED)
     reopened = move_tasks(run, ended, TaskStatus.PENDING, error="", blocked_by=[], finished_at=None)
     settle(run, RunStatus.QUEUED, tasks=reopened)
+    return run
+
+
+@transaction.atomic
+def answer(run_id: UUID, step_id: int, reply: PersonReply, user: Any) -> Run:
+    run = lock(run_id)
+    if run.finished_at:
+        raise forbid("answered", run)
+    step = run.steps.filter(id=step_id, status=StepStatus.WAITING).first()
+    if step is None:
+        raise Refusal("That question is not waiting for an answer.", code="not_waiting", status=409)
+    options = step.request["options"]
+    if options and reply.option not in options:
+        raise Refusal(f"Choose one of: {', '.join(options)}.", code="bad_answer")
+    if not options and not reply.text.strip():
+        raise Refusal("Write an answer.", code="bad_answer")
+    step.status, step.finished_at = StepStatus.COMPLETED, timezone.now()
+    step.result = {**reply.model_dump(), "answered_by": user.get_username()}
+    step.save()
+    run.answer_count += 1
+    if run.status == RunStatus.WAITING:
+        settle(run, RunStatus.QUEUED)
+    save_with_event(run, stepped=[step.task_id])
     return run
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from channels.exceptions import ChannelFull
-from channels.layers import get_channel_layer
+from channels.layers import BaseChannelLayer, channel_layers
 
 from runs.models import Event, Run, TaskRun
 from runs.replies import RunState, event_changes
@@ -38,12 +38,16 @@ def save_with_event(run: Run, tasks: Sequence[TaskRun] = (), stepped: Sequence[s
     run.save()
 
 
+def layer() -> BaseChannelLayer:
+    return channel_layers["default"]
+
+
 def watchers_of(run_id: UUID) -> str:
     return f"run.{run_id}"
 
 
 async def tell_watchers(run_id: UUID, message: dict[str, Any]) -> None:
-    await get_channel_layer().group_send(watchers_of(run_id), message)
+    await layer().group_send(watchers_of(run_id), message)
 
 
 async def announce_change(run_id: UUID) -> None:
@@ -52,7 +56,7 @@ async def announce_change(run_id: UUID) -> None:
 
 async def tell_worker(channel: str, message: dict[str, Any]) -> None:
     with suppress(ChannelFull):  # Workers also poll, so a lost hint costs only a moment.
-        await get_channel_layer().send(channel, message)
+        await layer().send(channel, message)
 
 
 async def announce_control(run: Run) -> None:

@@ -90,8 +90,7 @@ class RunSocket(AsyncWebsocketConsumer):
 
     @database_sync_to_async
     def read_page(self) -> list[tuple[int, str]] | None:
-        user = self.scope["user"]
-        runs = Run.objects.visible_to(user) if user.is_authenticated else Run.objects.none()
+        runs = Run.objects.visible_to(self.scope["user"])
         if (row := runs.filter(id=self.run_id).values_list("holder", "last_event").first()) is None:
             return None
         self.holder, newest = row

@@ -9,6 +9,7 @@ urlpatterns = [
     path("runs/<uuid:run_id>/document/", runs.document),
     path("runs/<uuid:run_id>/task/", runs.task),
     path("runs/<uuid:run_id>/steps/<int:step_id>/", runs.step),
+    path("runs/<uuid:run_id>/steps/<int:step_id>/answer/", runs.answer),
     path("runs/<uuid:run_id>/pause/", runs.pause),
     path("runs/<uuid:run_id>/resume/", runs.resume),
     path("runs/<uuid:run_id>/cancel/", runs.cancel),

@@ -1,4 +1,5 @@
 import os
+from typing import Any
 
 from django.core.asgi import get_asgi_application
 
@@ -13,7 +14,9 @@ from django.urls import path, re_path  # noqa: E402
 from runs.sockets import RunSocket  # noqa: E402
 from swarm_site.origin import SameOriginOnly  # noqa: E402
 
-sockets = URLRouter(
-    [path("ws/runs/<uuid:run_id>/", RunSocket.as_asgi()), re_path("", WebsocketDenier.as_asgi())]
-)
+routes: list[Any] = [
+    path("ws/runs/<uuid:run_id>/", RunSocket.as_asgi()),  # type: ignore[arg-type]
+    re_path("", WebsocketDenier.as_asgi()),  # type: ignore[arg-type]
+]
+sockets = URLRouter(routes)
 application = ProtocolTypeRouter({"http": pages, "websocket": SameOriginOnly(AuthMiddlewareStack(sockets))})

@@ -11,11 +11,13 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from twisted.internet import defer, reactor
+from twisted.internet import defer
+from twisted.internet import reactor as untyped_reactor
 
 from runs.worker.consumer import work_until
 from swarm_site.signin import sign_in_url
 
+reactor: Any = untyped_reactor  # The module replaces itself with an object, which mypy cannot follow.
 SHUTDOWN_GRACE_SECONDS = 10
 EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -23,14 +25,14 @@ EVERY_ADDRESS = ("0.0.0.0", "::")
 class AppServer(Server):
     def __init__(
         self, *arguments: Any, owner: User, browser: bool = False, worker: bool = True, **options: Any
-    ):
+    ) -> None:
         super().__init__(*arguments, **options)
         self.owner, self.browser, self.worker = owner, browser, worker
         self.listen_failure = ""
 
     def listen_success(self, port: Any) -> None:
         # Daphne has no lifespan events, and its loop is running only once this timer fires.
-        reactor.callLater(0, self.start, port.getHost())  # type: ignore[attr-defined]
+        reactor.callLater(0, self.start, port.getHost())
 
     def listen_error(self, failure: Any) -> None:
         self.listen_failure = str(getattr(failure.value, "socketError", failure.value))
@@ -58,4 +60,4 @@ class AppServer(Server):
             stop.set()
             return defer.Deferred.fromFuture(working)
 
-        reactor.addSystemEventTrigger("before", "shutdown", drain)  # type: ignore[attr-defined]
+        reactor.addSystemEventTrigger("before", "shutdown", drain)

@@ -1,11 +1,13 @@
 from pathlib import Path
 
+import django_stubs_ext
 import environ
 from csp.constants import NONCE, NONE, SELF
 
 from editor.graph.schema import MAX_BYTES
 from swarm_site.home import data_folder, secret_key
 
+django_stubs_ext.monkeypatch()  # Lets annotations such as ModelAdmin[Run] be evaluated.
 env = environ.Env()
 
 PACKAGE = Path(__file__).resolve().parent

@@ -17,6 +17,7 @@ from editor.graph.schema import Document
 from editor.models import Graph
 from runs import controls
 from runs.events import announce_control
+from runs.journal.questions import PersonReply
 from runs.models import Run
 from runs.replies import RunDetail, StepDetail, TaskDetail, run_json
 
@@ -119,3 +120,13 @@ def resume(request: Request, run_id: UUID) -> Response:
     """Continue a paused, failed or cancelled run, keeping its finished work."""
     options = parse_body(request, ResumeRequest).model_dump()
     return steer(request, run_id, lambda run_id: controls.resume(run_id, **options))
+
+
+@extend_schema(
+    request=PersonReply, parameters=[SUMMARIES], responses={200: RunDetail, 400: Error, 409: Error}
+)
+@api_view(["POST"])
+def answer(request: Request, run_id: UUID, step_id: int) -> Response:
+    """Answer a question that a task is waiting on."""
+    reply = parse_body(request, PersonReply)
+    return steer(request, run_id, lambda run_id: controls.answer(run_id, step_id, reply, request.user))

@@ -34,6 +34,10 @@ class Driver:
         self._advance_soon()
         return await self._outcome
 
+    @property
+    def finished(self) -> bool:
+        return self._outcome.done()
+
     def pause(self) -> None:
         """Start no new step. Steps in flight finish."""
         self._scheduler.paused = True
@@ -120,7 +124,7 @@ class Driver:
 
     def _advance(self) -> None:
         self._advance_due = False
-        if self._outcome.done():
+        if self.finished:
             return
         for instruction in self._scheduler.decide():
             task_id = instruction.task_id

@@ -112,6 +112,17 @@ class Journal:
         step.status, step.finished_at = status, timezone.now()
         self._step_changed(step)
 
+    def absorb(self, answered: Iterable[Step]) -> set[str]:
+        """Take in the questions that people have answered since the claim. Returns their tasks."""
+        news = [
+            step
+            for step in answered
+            if (known := self._latest.get((step.task_id, step.key)))
+            and (known.attempt, known.status) == (step.attempt, StepStatus.WAITING)
+        ]
+        self._latest.update({(step.task_id, step.key): step for step in news})
+        return {step.task_id for step in news}
+
     def report(self, task_id: str, progress: str) -> None:
         self.tasks[task_id].progress = progress
         self.changed(task_id)

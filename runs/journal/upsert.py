@@ -18,7 +18,7 @@ class Upsert:
     @cached_property
     def _sql(self) -> str:
         quote = connections["default"].ops.quote_name
-        columns = {field.name: quote(field.column) for field in self._fields}
+        columns = {field.name: quote(str(field.column)) for field in self._fields}
         unique = self._meta.constraints[0].fields  # type: ignore[attr-defined]
         updates = [f"{column} = excluded.{column}" for name, column in columns.items() if name not in unique]
         return (

@@ -73,7 +73,7 @@ class Run(Metered):
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     last_event = models.BigIntegerField(default=0)
-    has_new_answers = models.BooleanField(default=False)
+    answer_count = models.IntegerField(default=0, help_text="Tells the holder that a person has answered.")
     holder = models.CharField(max_length=64, blank=True, help_text="The channel of the worker that has it.")
     lease_token = models.IntegerField(default=0)
     lease_until = models.DateTimeField(default=timezone.now)

@@ -7,9 +7,8 @@ from uuid import UUID
 
 import channels.worker
 from channels.consumer import AsyncConsumer
-from channels.layers import get_channel_layer
 
-from runs.events import WORK_CHANNEL
+from runs.events import WORK_CHANNEL, layer
 from runs.worker.worker import Worker, new_channel
 
 
@@ -29,7 +28,7 @@ class WorkerConsumer(AsyncConsumer):
 async def work_until(stop: asyncio.Event, grace_seconds: float) -> None:
     worker = Worker(new_channel(), background=True)
     consumer = WorkerConsumer.as_asgi(worker=worker)
-    listener = channels.worker.Worker(consumer, [WORK_CHANNEL, worker.channel], get_channel_layer())
+    listener = channels.worker.Worker(consumer, [WORK_CHANNEL, worker.channel], layer())
     listening = asyncio.create_task(listener.handle())
     # Now, so that the first run does not stall every page while the SDK loads.
     await asyncio.to_thread(importlib.import_module, "runs.llm.client")

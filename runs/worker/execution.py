@@ -115,7 +115,14 @@ class Execution:
             return Ending(RunStatus.FAILED, str(error))
 
     def obey(self, orders: Orders) -> None:
-        self.journal.run.token_budget = orders.token_budget
+        if self.driver.finished:
+            return  # The release looks at the orders again, and must see that these were not carried out.
+        self.journal.run.token_budget, self.journal.run.answer_count = (
+            orders.token_budget,
+            orders.answer_count,
+        )
+        for task_id in self.journal.absorb(orders.answered):
+            self.driver.wake(task_id)
         if orders.request == Request.CANCEL:
             self.stop(at_once=True)
         elif orders.request == Request.PAUSE:

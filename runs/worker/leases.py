@@ -1,6 +1,6 @@
 """Who may advance a run. A lease lapses unless renewed, and its token fences off a former holder's writes."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 from uuid import UUID
@@ -12,7 +12,7 @@ from django.utils import timezone
 from runs.controls import budget_reason, lock, settle
 from runs.engine.status import RunStatus
 from runs.events import save_with_event
-from runs.models import Request, Run, StepStatus
+from runs.models import Request, Run, Step, StepKind, StepStatus
 
 LEASE = timedelta(seconds=8)
 RENEW_WITH_LEFT = timedelta(seconds=6)
@@ -25,7 +25,8 @@ class Orders(NamedTuple):
 
     request: str
     token_budget: int
-    has_new_answers: bool
+    answer_count: int
+    answered: Sequence[Step] = ()
 
 
 @transaction.atomic
@@ -35,7 +36,7 @@ def claim(run_id: UUID, holder: str) -> Run | None:
         return None
     run, now = lock(run_id), timezone.now()
     run.status, run.holder, run.lease_until = RunStatus.RUNNING, holder, now + LEASE
-    run.started_at, run.has_new_answers = run.started_at or now, False
+    run.started_at = run.started_at or now
     run.steps.filter(status=StepStatus.RUNNING).update(status=StepStatus.INTERRUPTED)
     save_with_event(run)
     return run
@@ -49,37 +50,42 @@ def claim_all(holder: str, held: Collection[UUID]) -> list[Run]:
     for run_id, since in list(unheld.values_list("id", "lease_until")):
         if run := claim(run_id, holder):
             if timezone.now() - since > STALE_AFTER:
-                release(run.id, run.lease_token, RunStatus.PAUSED, reason=STALE_REASON)
+                release(run, RunStatus.PAUSED, reason=STALE_REASON)
             else:
                 claimed.append(run)
     return claimed
 
 
-def renew(tokens: Mapping[UUID, int]) -> dict[UUID, Orders]:
+def renew(held: Mapping[UUID, Run]) -> dict[UUID, Orders]:
     """Keep these leases, and read each run's orders. A run that is missing from the result has been lost."""
     now, orders = timezone.now(), {}
-    rows = Run.objects.filter(id__in=tokens).values_list("id", "lease_token", "lease_until", *Orders._fields)
-    for run_id, token, until, *columns in list(rows):
-        if token == tokens[run_id]:
-            orders[run_id] = Orders(*columns)
+    columns = ("id", "lease_token", "lease_until", "request", "token_budget", "answer_count")
+    for run_id, token, until, request, budget, count in list(
+        Run.objects.filter(id__in=held).values_list(*columns)
+    ):
+        if token == held[run_id].lease_token:
+            answered = (
+                Step.objects.filter(run=run_id, kind=StepKind.QUESTION, status=StepStatus.COMPLETED)
+                if count != held[run_id].answer_count
+                else ()
+            )
+            orders[run_id] = Orders(request, budget, count, list(answered))
             if until - now < RENEW_WITH_LEFT:
                 Run.objects.filter(id=run_id, lease_token=token).update(lease_until=now + LEASE)
     return orders
 
 
 @transaction.atomic
-def release(
-    run_id: UUID, token: int, outcome: RunStatus, *, reason: str = "", output: str | None = None
-) -> None:
+def release(held: Run, outcome: RunStatus, *, reason: str = "", output: str | None = None) -> None:
     """Let go of a run. Under the lock, since a person may have asked for something a moment ago."""
-    run = lock(run_id)
-    if run.lease_token != token:
+    run = lock(held.id)
+    if run.lease_token != held.lease_token:
         return
     if outcome in (RunStatus.PAUSED, RunStatus.WAITING):
         if run.request:
             outcome = RunStatus.CANCELLED if run.request == Request.CANCEL else RunStatus.PAUSED
         elif outcome == RunStatus.WAITING:
-            outcome = RunStatus.QUEUED if run.has_new_answers else outcome
+            outcome = RunStatus.QUEUED if run.answer_count != held.answer_count else outcome
         elif not reason and run.budget_used >= run.token_budget:
             reason = budget_reason(run)
         elif not reason:  # The worker is shutting down, or a pause was taken back.

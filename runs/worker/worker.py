@@ -41,7 +41,7 @@ class Worker:
         self.channel, self._background, self._on_move = channel, background, on_move
         self.writer = Writer()
         self.live_text = LiveText(self._find_streams)
-        self._held: dict[UUID, tuple[int, asyncio.Task[None]]] = {}
+        self._held: dict[UUID, tuple[Run, asyncio.Task[None]]] = {}
         self._executions: dict[UUID, Execution] = {}
         self._clients: dict[Endpoint, Client] = {}
         self._nudged = asyncio.Event()
@@ -57,7 +57,7 @@ class Worker:
     def hold(self, run: Run) -> asyncio.Task[None]:
         """Advance a run that was claimed for this worker, until it stops."""
         task = asyncio.create_task(self._advance(run))
-        self._held[run.id] = run.lease_token, task
+        self._held[run.id] = run, task
         return task
 
     def stop_runs(self, *, at_once: bool) -> None:
@@ -92,8 +92,8 @@ class Worker:
     async def _look_around(self) -> None:
         if self._held:
             executions = dict(self._executions)
-            tokens = {run_id: token for run_id, (token, _) in self._held.items()}
-            orders = await self.writer.call(partial(leases.renew, tokens))
+            held = {run_id: run for run_id, (run, _) in self._held.items()}
+            orders = await self.writer.call(partial(leases.renew, held))
             for run_id, execution in executions.items():
                 if run_id in orders:
                     execution.obey(orders[run_id])
@@ -107,7 +107,7 @@ class Worker:
         try:
             await announce_change(run.id)
             ending = await self._execute(run)
-            await self.writer.call(partial(leases.release, run.id, run.lease_token, **vars(ending)))
+            await self.writer.call(partial(leases.release, run, **vars(ending)))
             await announce_change(run.id)
         except Exception:
             logger.exception(
@@ -124,7 +124,7 @@ class Worker:
             clients = {name: self._client(endpoint) for name, endpoint in stored.endpoints.items()}
             execution = Execution(stored, self.writer, clients, paced=self._background, on_move=self._on_move)
             self._executions[run.id] = execution
-            execution.obey(leases.Orders(run.request, run.token_budget, has_new_answers=False))
+            execution.obey(leases.Orders(run.request, run.token_budget, run.answer_count))
             if self._stopping:
                 execution.stop(at_once=False)
             return await execution.run()

@@ -2,7 +2,7 @@
 
 import typer
 
-from swarm_site.cli import serving
+from swarm_site.cli import running, serving
 
 app = typer.Typer(
     help="Draw a graph of AI agents, run it and watch it live.",
@@ -12,3 +12,4 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.add_typer(serving.commands)
+app.add_typer(running.commands)

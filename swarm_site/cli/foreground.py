@@ -1,24 +1,71 @@
 """Advances one run in this process, with progress on standard error and Ctrl-C as pause."""
 
 import asyncio
+import importlib
 import signal
 from contextlib import suppress
 from functools import partial
 from uuid import UUID
 
+from django.contrib.auth.models import User
+from django.db import transaction
+
 from editor.api.errors import Refusal
+from editor.graph.schema import Document
+from editor.models import GraphVersion
 from runs import controls
 from runs.engine.status import RunStatus, TaskStatus
-from runs.models import Run, TaskRun
+from runs.models import Request, Run, TaskRun
 from runs.worker import leases
-from runs.worker.worker import BUSY_POLL_SECONDS, Worker
+from runs.worker.worker import BUSY_POLL_SECONDS, Worker, new_channel
 from swarm_site.cli.terminal import remark
+
+WAYS_ON = {
+    "budget_spent": "Use --budget.",
+    "models_changed": "Restore it, or use --use-current-models.",
+}
+
+
+def start(
+    document: Document, inputs: dict[str, str], owner: User, *, rehearsal: bool, token_budget: int | None
+) -> Run:
+    run = controls.plan_run(document, inputs, rehearsal=rehearsal, token_budget=token_budget)
+    if not rehearsal:
+        importlib.import_module("runs.llm.client")  # Before the lease and the run's clock start.
+    channel = new_channel()
+    with transaction.atomic():  # So that a server on the same folder never sees it unheld.
+        controls.queue_run(run, document, GraphVersion.objects.file(owner, document), owner)
+        claimed = leases.claim(run.id, channel)
+    remark(f"Run {run.id} has started.")
+    asyncio.run(advance(run.id, channel, claimed))
+    return run
+
+
+def resume(run_id: UUID, *, token_budget: int | None, use_current_models: bool) -> None:
+    channel = new_channel()
+    with transaction.atomic():
+        run = controls.lock(run_id)
+        if run.status == RunStatus.COMPLETED:
+            return
+        if run.status in controls.RESUMABLE or run.request == Request.PAUSE:
+            try:
+                controls.resume(run_id, token_budget=token_budget, use_current_models=use_current_models)
+            except Refusal as refusal:
+                raise Refusal(f"{refusal} {WAYS_ON.get(refusal.body['code'], '')}") from None
+        claimed = leases.claim(run_id, channel)
+    if not claimed and run.status == RunStatus.RUNNING:
+        remark("Another process holds this run. Waiting for it to finish, or for its lease to lapse.")
+    asyncio.run(advance(run_id, channel, claimed))
+
+
+def task_line(task: TaskRun) -> str:
+    why = f"by {' → '.join(task.blocked_by)}" if task.blocked_by else task.error
+    return f"{task.status:>9}  {task.task_id}  {why}".rstrip()
 
 
 def report(task: TaskRun) -> None:
-    why = {TaskStatus.FAILED: task.error, TaskStatus.BLOCKED: f"by {' → '.join(task.blocked_by)}"}
     if task.status != TaskStatus.PENDING:
-        remark(f"{task.status:>9}  {task.task_id}  {why.get(TaskStatus(task.status), '')}".rstrip())
+        remark(task_line(task))
 
 
 def pause_if_going(run_id: UUID) -> None:

@@ -1,0 +1,153 @@
+"""Commands that run graphs and show runs, with no server needed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from swarm_site.cli.terminal import remark, result, result_as_json
+
+if TYPE_CHECKING:
+    from runs.models import Run
+
+commands = typer.Typer()
+
+RunId = Annotated[str, typer.Argument(metavar="RUN", help="A run's id, or the start of it.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Budget = Annotated[int | None, typer.Option(min=1, max=10**15, help="Pause after this many tokens.")]
+EXIT_STATUSES = {"completed": 0, "failed": 1, "cancelled": 1}
+STOPPED_SHORT = 3
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    from editor.api.errors import Refusal
+    from editor.graph.problems import GraphError
+
+    try:
+        yield
+    except (GraphError, Refusal) as error:
+        remark(str(error))
+        raise typer.Exit(2) from None
+
+
+@commands.command()
+def run(
+    file: Path,
+    inputs: Annotated[list[str] | None, typer.Option("--input", "-i", metavar="NAME=VALUE")] = None,
+    rehearse: Annotated[bool, typer.Option("--rehearse", help="Use a stand-in model, at no cost.")] = False,
+    budget: Budget = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run a graph file to its end, and print its output."""
+    from swarm_site.bootstrap import bootstrap
+
+    owner = bootstrap()
+    from editor.graph.loading import load_file
+    from swarm_site.cli import foreground
+
+    with refusing():
+        document = load_file(file).document
+        run = foreground.start(
+            document, named_values(inputs or []), owner, rehearsal=rehearse, token_budget=budget
+        )
+    conclude(run, as_json)
+
+
+@commands.command()
+def resume(
+    run_id: RunId,
+    budget: Budget = None,
+    use_current_models: Annotated[
+        bool, typer.Option("--use-current-models", help="Go on with the providers and models set up now.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Continue a paused, failed, cancelled or crashed run. Finished calls are not made again."""
+    run = find_run(run_id)
+    from swarm_site.cli import foreground
+
+    with refusing():
+        foreground.resume(run.id, token_budget=budget, use_current_models=use_current_models)
+    conclude(run, as_json)
+
+
+@commands.command()
+def runs(as_json: AsJson = False) -> None:
+    """List runs, newest first."""
+    from swarm_site.bootstrap import bootstrap
+
+    bootstrap()
+    from runs.models import Run
+    from runs.replies import RunListing
+
+    rows = Run.objects.with_names().defer("inputs", "output", "agent_models")
+    if as_json:
+        result_as_json([RunListing.model_validate(run).model_dump(mode="json") for run in rows])
+        return
+    for run in rows.iterator():
+        result(f"{run.id}  {run.created_at:%Y-%m-%d %H:%M} UTC  {run.status:<9}  {label(run)}")
+
+
+@commands.command()
+def show(run_id: RunId, as_json: AsJson = False) -> None:
+    """Show one run: its tasks, and its output."""
+    run = find_run(run_id)
+    from runs.replies import run_json
+    from swarm_site.cli.foreground import task_line
+
+    if as_json:
+        result_as_json(run_json(run))
+        return
+    result(f"{run.id}  {run.status}  {label(run)}")
+    for task in run.tasks.defer("summary", "data"):
+        result(task_line(task))
+    if run.output or run.reason:
+        result(f"\n{run.output or run.reason}")
+
+
+def label(run: "Run") -> str:
+    return run.graph_title + " (rehearsal)" * run.rehearsal
+
+
+def named_values(pairs: list[str]) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not equals or name in values:
+            complaint = f"{name!r} is given twice." if equals else f"{pair!r} is not of the form NAME=VALUE."
+            raise typer.BadParameter(complaint, param_hint="--input")
+        values[name] = value
+    return values
+
+
+def find_run(start_of_id: str) -> "Run":
+    from swarm_site.bootstrap import bootstrap
+
+    bootstrap()
+    from runs.models import Run
+
+    found = list(Run.objects.with_names().filter(id__istartswith=start_of_id.strip())[:2])
+    if len(found) != 1:
+        remark(
+            f"{'Several runs have' if found else 'No run has'} an id that starts {start_of_id!r}. See `swarm runs`."
+        )
+        raise typer.Exit(2)
+    return found[0]
+
+
+def conclude(run: "Run", as_json: bool) -> None:
+    from runs.replies import run_json
+
+    run.refresh_from_db()
+    if as_json:
+        result_as_json(run_json(run))
+    elif run.output is not None:
+        result(run.output)
+    remark(f"Run {run.id}{' (a rehearsal)' * run.rehearsal} is {run.status}. {run.reason}".rstrip())
+    if run.status != "completed":
+        raise_budget = f" --budget {run.budget_used * 2}" * (run.budget_used >= run.token_budget)
+        remark(f"To continue it: swarm resume {run.id}{raise_budget}")
+    raise typer.Exit(EXIT_STATUSES.get(run.status, STOPPED_SHORT))
