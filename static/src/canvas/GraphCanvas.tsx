@@ -184,7 +184,7 @@ export function GraphCanvas({
             defaultEdgeOptions={flow ? undefined : UNSELECTABLE}
             zoomOnDoubleClick={false}
             onlyRenderVisibleElements={tasks.length > CULL_ABOVE}
-            attributionPosition="top-right"
+            attributionPosition="bottom-center"
             {...flow}
             nodes={crowded ? NONE : nodes}
             edges={crowded ? NONE : edges}

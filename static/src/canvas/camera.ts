@@ -1,7 +1,7 @@
 import { getViewportForBounds, useReactFlowStoreApi, type Viewport } from "@xyflow/react";
 import { useMemo } from "react";
 import type { Document, Point } from "../graph/document";
-import { type Box, boundsOf, boxesOf, centreOf, contains, taskBox } from "../graph/geometry";
+import { type Box, boundsOf, boxesOf, centreOf, contains, overlap, shift, taskBox } from "../graph/geometry";
 
 export const MIN_ZOOM = 0.005;
 export const MAX_ZOOM = 2;
@@ -48,21 +48,27 @@ export function useCamera() {
     const panZoom = () => optionsStore.getState().panZoom;
     const centre = ({ x, y }: Point, options = {}) =>
       void optionsStore.getState().setCenter(x, y, { zoom: zoom(), ...options });
+    const frame = (box: Box, options = {}) => void panZoom()?.setViewport(framing(box, viewportStore.getState()), options);
     return {
       view,
       centre,
       zoomBy: (factor: number) => void panZoom()?.scaleBy(factor, glide()),
       actualSize: () => void panZoom()?.scaleTo(1),
       // A glide across a large graph would mount every card on the way.
-      fit: (boxes: Box[]) =>
-        void panZoom()?.setViewport(
-          framing(boundsOf(boxes), viewportStore.getState()),
-          boxes.length < 100 ? glide() : {},
-        ),
+      fit: (boxes: Box[]) => frame(boundsOf(boxes), boxes.length < 100 ? glide() : {}),
       /** Moves only if the box cannot be read where it is. */
       reveal(box: Box) {
-        if (zoom() < LEGIBLE_ZOOM) centre(centreOf(box), { zoom: 1 });
-        else if (!contains(view(), box)) centre(centreOf(box), glide());
+        const { x, y, width, height } = view();
+        const margin = Math.min(56 / zoom(), height / 8);
+        const clear = { x, y: y + margin, width, height: height - 2 * margin };
+        if (zoom() < LEGIBLE_ZOOM || box.width > width || box.height > clear.height) frame(box);
+        else if (!contains(clear, box)) {
+          const far = !overlap(view(), box, width);
+          const towards = (start: number, size: number, from: number, length: number) =>
+            Math.min(0, from - start - margin / 2) || Math.max(0, from + length + margin / 2 - start - size);
+          const step = { x: towards(x, width, box.x, box.width), y: towards(clear.y, clear.height, box.y, box.height) };
+          centre(far ? centreOf(box) : shift(centreOf(view()), step), far ? {} : glide());
+        }
       },
     };
   }, [viewportStore, optionsStore]);

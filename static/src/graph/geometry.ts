@@ -97,7 +97,6 @@ export function connectionNear(
   parents: number[][],
   point: Point,
   radius: number,
-  except?: string,
 ) {
   let nearest = null;
   let distance = radius;
@@ -105,7 +104,7 @@ export function connectionNear(
     for (const parent of parents[number] ?? []) {
       const source = tasks[parent] as Task;
       const [from, to] = [outPort(taskBox(source)), inPort(taskBox(target))];
-      const outside = point.x < from.x || point.x > to.x || source.id === except || target.id === except;
+      const outside = point.x < from.x || point.x > to.x;
       if (outside || point.y < Math.min(from.y, to.y) - radius || point.y > Math.max(from.y, to.y) + radius)
         continue;
       const curve = curveBetween(from, to);

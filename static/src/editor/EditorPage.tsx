@@ -1,0 +1,72 @@
+import "./editor.css";
+import { ReactFlowProvider } from "@xyflow/react";
+import { CloudOff } from "lucide-react";
+import { memo, useEffect } from "react";
+import { Link, useParams } from "wouter";
+import { EmptyState } from "../ui/EmptyState";
+import { Loading } from "../ui/Loading";
+import { EditorCanvas } from "./EditorCanvas";
+import { focusCanvas } from "./focus";
+import { Inspector } from "./inspector/Inspector";
+import { Overlays } from "./Overlays";
+import { Plan } from "./Plan";
+import { keepPageOffline } from "./saving/offline";
+import { SaveNotices } from "./saving/SaveStatus";
+import { useAutosave, useSaveState } from "./saving/session";
+import { showTask, useEditor } from "./store";
+import { Toolbar } from "./Toolbar";
+import { useShortcuts } from "./useShortcuts";
+import { VersionHistory } from "./versions/VersionHistory";
+
+function Workspace() {
+  useShortcuts();
+  useEffect(() => void requestAnimationFrame(focusCanvas), []);
+  return (
+    <main className="editor-body">
+      <div className="editor-stage">
+        <EditorCanvas />
+        <div className="editor-footer row">
+          <Plan />
+        </div>
+      </div>
+      <aside className="editor-side" aria-label="Inspector">
+        <Inspector />
+      </aside>
+      <Overlays />
+    </main>
+  );
+}
+
+const Editor = memo(function Editor({ graphId }: { graphId: string }) {
+  const editing = useEditor((state) => state.overlay !== "versions");
+  useEffect(keepPageOffline, []);
+  useEffect(() => {
+    const task = new URLSearchParams(location.search).get("task");
+    if (task) showTask(task);
+  }, []);
+  return (
+    <ReactFlowProvider>
+      <div className="editor">
+        <Toolbar graphId={graphId} editing={editing} />
+        <SaveNotices />
+        {editing ? <Workspace /> : <VersionHistory />}
+      </div>
+    </ReactFlowProvider>
+  );
+});
+
+export default function EditorPage() {
+  const { id } = useParams<{ id: string }>();
+  useAutosave(id);
+  const status = useSaveState((state) => (state.graphId === id ? state.status : "opening"));
+  const reason = useSaveState((state) => state.reason);
+  if (status === "opening") return <Loading />;
+  if (status !== "unavailable") return <Editor graphId={id} />;
+  return (
+    <main className="editor">
+      <EmptyState icon={CloudOff} title="This graph cannot be opened" actions={<Link href="/">Back to your graphs</Link>}>
+        {reason}
+      </EmptyState>
+    </main>
+  );
+}

@@ -1,0 +1,78 @@
+import { Ellipsis, ListChecks, Trash2 } from "lucide-react";
+import { useLocation } from "wouter";
+import { api } from "../api/client";
+import { refresh } from "../api/queries";
+import { ThemeMenu } from "../app/ThemeMenu";
+import { TopBar, usePageTitle } from "../app/TopBar";
+import { RunButton } from "../runs/RunButton";
+import { Button } from "../ui/Button";
+import { Menu, MenuItem, MenuSeparator } from "../ui/Menu";
+import { toast, toastError } from "../ui/toasts";
+import { CommandButton } from "./CommandButton";
+import { COMMANDS, showKeys } from "./commands";
+import { SaveStatus } from "./saving/SaveStatus";
+import { autosave } from "./saving/session";
+import { edit, showTask, useEditor } from "./store";
+
+const CRUMBS = [{ label: "Graphs", href: "/" }];
+
+function Title() {
+  const title = useEditor((state) => state.document.title ?? "");
+  const name = useEditor((state) => state.document.name);
+  usePageTitle(title || name);
+  const retitle = (title: string) => edit("Retitle the graph", (document) => ({ ...document, title }), { coalesce: "title" });
+  return (
+    <h1 className="graph-title" data-text={title || name}>
+      <input aria-label="Graph title" size={1} value={title} placeholder={name} onChange={({ target }) => retitle(target.value)} />
+    </h1>
+  );
+}
+
+function GraphMenu({ graphId }: { graphId: string }) {
+  const [, navigate] = useLocation();
+  const path = `graphs/${graphId}/`;
+  async function deleteGraph() {
+    const { title, name } = useEditor.getState().document;
+    await api.delete(path);
+    navigate("/");
+    const run = () => api.post(`${path}restore/`).then(() => refresh("graphs/"), toastError);
+    toast(`Moved “${title || name}” to the bin. Its runs are kept.`, { action: { label: "Undo", run } });
+  }
+  return (
+    <Menu trigger={<Button variant="ghost" className="icon-only" icon={Ellipsis} aria-label="Graph menu" />}>
+      <MenuItem icon={ListChecks} onSelect={() => navigate(`/runs/?graph=${graphId}`)}>
+        Runs of this graph
+      </MenuItem>
+      {[COMMANDS.commands, COMMANDS.shortcuts].map(({ label, icon, keys, run }) => (
+        <MenuItem key={label} icon={icon} shortcut={showKeys(keys[0])} onSelect={run}>
+          {label}
+        </MenuItem>
+      ))}
+      <MenuSeparator />
+      <MenuItem danger icon={Trash2} onSelect={() => deleteGraph().catch(toastError)}>
+        Delete graph
+      </MenuItem>
+    </Menu>
+  );
+}
+
+export function Toolbar({ graphId, editing }: { graphId: string; editing: boolean }) {
+  return (
+    <TopBar crumbs={CRUMBS}>
+      <Title />
+      <SaveStatus />
+      <div className="grow" />
+      {editing && (
+        <div className="toolbar-commands row">
+          <CommandButton command={COMMANDS.undo} />
+          <CommandButton command={COMMANDS.redo} />
+          <CommandButton command={COMMANDS.find} />
+          <CommandButton command={COMMANDS.versions} />
+          <ThemeMenu />
+          <GraphMenu graphId={graphId} />
+        </div>
+      )}
+      {editing && <RunButton graphId={graphId} document={() => useEditor.getState().document} save={() => autosave.flush()} onShowTask={showTask} />}
+    </TopBar>
+  );
+}
