@@ -9,6 +9,7 @@ import { Toasts } from "../ui/toasts";
 import { CrashBoundary } from "./CrashBoundary";
 
 const HomePage = lazy(() => import("../home/HomePage"));
+const ProvidersPage = lazy(() => import("../providers/ProvidersPage"));
 
 export function App() {
   const [path] = useLocation();
@@ -20,6 +21,7 @@ export function App() {
           <Suspense fallback={<Loading />}>
             <Switch>
               <Route path="/" component={HomePage} />
+              <Route path="/providers/" component={ProvidersPage} />
             </Switch>
           </Suspense>
         </CrashBoundary>

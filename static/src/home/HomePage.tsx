@@ -1,5 +1,40 @@
+import { useMutation } from "@tanstack/react-query";
+import { Plus } from "lucide-react";
+import { useLocation } from "wouter";
 import { Page } from "../app/Page";
+import { useProviders } from "../providers/providers";
+import { editorPath } from "../runs/run";
+import { Button } from "../ui/Button";
+import { toastError } from "../ui/toasts";
+import { Gallery } from "./Gallery";
+import { GraphList } from "./GraphList";
+import { createGraph } from "./graphs";
+import { Welcome } from "./Welcome";
+import "./home.css";
 
 export default function HomePage() {
-  return <Page title="Graphs">{null}</Page>;
+  const [, navigate] = useLocation();
+  const providers = useProviders();
+  const create = useMutation({
+    mutationFn: createGraph,
+    onSuccess: (graph) => navigate(editorPath(graph.id)),
+    onError: toastError,
+  });
+  const actions = (
+    <Button
+      variant="primary"
+      icon={Plus}
+      disabled={create.isPending}
+      onClick={() => create.mutate({ name: "untitled", title: "Untitled graph", tasks: [] })}
+    >
+      New graph
+    </Button>
+  );
+  return (
+    <Page title="Graphs" actions={actions}>
+      {providers.data?.length === 0 && <Welcome />}
+      <GraphList />
+      <Gallery disabled={create.isPending} onChoose={create.mutate} />
+    </Page>
+  );
 }

@@ -1,0 +1,148 @@
+import { useMutation } from "@tanstack/react-query";
+import { Copy, Ellipsis, History, SearchX, Trash2, Undo2, Workflow } from "lucide-react";
+import { useState } from "react";
+import { Link } from "wouter";
+import { api } from "../api/client";
+import { refresh, useGet } from "../api/queries";
+import { editorPath } from "../runs/run";
+import { Button, IconButton } from "../ui/Button";
+import { EmptyState } from "../ui/EmptyState";
+import { SearchInput } from "../ui/Field";
+import { plural } from "../ui/format";
+import { Loaded } from "../ui/Loading";
+import { Menu, MenuItem } from "../ui/Menu";
+import { TimeAgo } from "../ui/TimeAgo";
+import { toast, toastError } from "../ui/toasts";
+import { createGraph, type Graph, type GraphListing, titleOfGraph } from "./graphs";
+
+const FIRST_SHOWN = 8;
+const MORE_SHOWN = 100;
+
+const restore = ({ id }: GraphListing) => api.post(`graphs/${id}/restore/`);
+
+async function duplicate({ id }: GraphListing) {
+  const { document } = await api.get<Graph>(`graphs/${id}/`);
+  await createGraph({ ...document, title: `${titleOfGraph(document)} (copy)` });
+}
+
+function GraphRow({ graph }: { graph: GraphListing }) {
+  const title = titleOfGraph(graph);
+  const { mutate: change } = useMutation({
+    mutationFn: (action: (graph: GraphListing) => Promise<unknown>) => action(graph),
+    onSuccess: () => refresh("graphs/"),
+    onError: toastError,
+  });
+  async function remove() {
+    await api.delete(`graphs/${graph.id}/`);
+    toast(`Moved “${title}” to the bin. Its runs are kept.`, {
+      action: { label: "Undo", run: () => change(restore) },
+    });
+  }
+  return (
+    <li className="graph-row row">
+      <Workflow size={15} className="muted" aria-hidden />
+      {graph.deleted_at ? (
+        <span className="graph-title truncate">{title}</span>
+      ) : (
+        <Link href={editorPath(graph.id)} className="graph-title row-link truncate">
+          {title}
+        </Link>
+      )}
+      <span className="grow muted truncate">
+        <span className="roomy-only">{graph.description}</span>
+      </span>
+      <span className="graph-fact muted small roomy-only">{plural(graph.task_count, "task")}</span>
+      <span className="graph-fact muted small roomy-only">
+        <TimeAgo time={graph.deleted_at ?? graph.updated_at} />
+      </span>
+      <div className="row row-actions">
+        <Link
+          href={`/runs/?graph=${graph.id}`}
+          className="button ghost small"
+          aria-label={`Runs of ${title}`}
+        >
+          <History size={13} aria-hidden />
+          Runs
+        </Link>
+        {graph.deleted_at ? (
+          <Button size="small" icon={Undo2} onClick={() => change(restore)}>
+            Restore
+          </Button>
+        ) : (
+          <Menu trigger={<IconButton icon={Ellipsis} size="small" label={`Actions for ${title}`} />}>
+            <MenuItem icon={Copy} onSelect={() => change(duplicate)}>
+              Duplicate
+            </MenuItem>
+            <MenuItem icon={Trash2} danger onSelect={() => change(remove)}>
+              Delete
+            </MenuItem>
+          </Menu>
+        )}
+      </div>
+    </li>
+  );
+}
+
+function NoGraphs({ search, inBin }: { search: string; inBin: boolean }) {
+  if (search) {
+    return (
+      <EmptyState icon={SearchX} title={`No graph matches “${search}”`}>
+        Search looks at names, titles and descriptions.
+      </EmptyState>
+    );
+  }
+  return inBin ? (
+    <EmptyState icon={Trash2} title="The bin is empty">
+      Graphs that you delete wait here, with their runs, until you restore them.
+    </EmptyState>
+  ) : (
+    <EmptyState icon={Workflow} title="No graphs yet">
+      Press New graph for a blank canvas, or start from an example below.
+    </EmptyState>
+  );
+}
+
+export function GraphList() {
+  const [search, setSearch] = useState("");
+  const [inBin, setInBin] = useState(false);
+  const [shown, setShown] = useState(FIRST_SHOWN);
+  const graphs = useGet<GraphListing[]>(inBin ? "graphs/?deleted=true" : "graphs/");
+  const words = search.toLowerCase().split(/\s+/);
+  const matches = ({ name, title, description }: GraphListing) => {
+    const text = `${name} ${title} ${description}`.toLowerCase();
+    return words.every((word) => text.includes(word));
+  };
+  return (
+    <section className="stack graph-list" aria-label="Your graphs">
+      <div className="row">
+        <h2 className="grow truncate">{inBin ? "Bin" : "Your graphs"}</h2>
+        <SearchInput
+          label="Search graphs"
+          value={search}
+          onChange={(event) => setSearch(event.target.value)}
+        />
+        <IconButton icon={Trash2} label="Bin" aria-pressed={inBin} onClick={() => setInBin(!inBin)} />
+      </div>
+      <Loaded query={graphs}>
+        {(all) => {
+          const found = all.filter(matches);
+          if (!found.length) return <NoGraphs search={search.trim()} inBin={inBin} />;
+          return (
+            <>
+              <ul className="card-list plain-list">
+                {found.slice(0, shown).map((graph) => (
+                  <GraphRow key={graph.id} graph={graph} />
+                ))}
+              </ul>
+              {found.length > shown && (
+                <Button variant="ghost" onClick={() => setShown(shown + MORE_SHOWN)}>
+                  Show {Math.min(found.length - shown, MORE_SHOWN)} more
+                </Button>
+              )}
+            </>
+          );
+        }}
+      </Loaded>
+    </section>
+  );
+}

@@ -1,0 +1,21 @@
+import { api } from "../api/client";
+import type { Schemas } from "../api/types";
+import type { Inputs } from "./inputs";
+
+export type Run = Schemas["RunDetail"];
+export type RunListing = Schemas["RunListing"];
+export type RunTask = Run["tasks"][number];
+export type TaskDetail = Schemas["TaskDetail"];
+export type Step = TaskDetail["steps"][number];
+export type StepDetail = Schemas["StepDetail"];
+export type Usage = Run["usage"];
+
+export const isActive = ({ status }: Pick<Run, "status">) => status === "queued" || status === "running";
+
+export const startRun = (
+  graphId: string,
+  body: { inputs: Inputs; rehearsal: boolean; token_budget?: number },
+) => api.post<Run>(`graphs/${graphId}/runs/?summaries=false`, body);
+
+export const editorPath = (graphId: string, taskId?: string) =>
+  `/graphs/${graphId}/${taskId === undefined ? "" : `?${new URLSearchParams({ task: taskId })}`}`;
