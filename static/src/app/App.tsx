@@ -4,11 +4,13 @@ import { lazy, Suspense } from "react";
 import { Route, Switch, useLocation } from "wouter";
 import { queryClient } from "../api/queries";
 import { Announcer } from "../ui/announcer";
+import { CrashBoundary } from "../ui/CrashBoundary";
 import { Loading } from "../ui/Loading";
 import { Toasts } from "../ui/toasts";
-import { CrashBoundary } from "./CrashBoundary";
 
 const HomePage = lazy(() => import("../home/HomePage"));
+const HistoryPage = lazy(() => import("../runs/history/HistoryPage"));
+const RunPage = lazy(() => import("../runs/page/RunPage"));
 const ProvidersPage = lazy(() => import("../providers/ProvidersPage"));
 
 export function App() {
@@ -21,6 +23,8 @@ export function App() {
           <Suspense fallback={<Loading />}>
             <Switch>
               <Route path="/" component={HomePage} />
+              <Route path="/runs/" component={HistoryPage} />
+              <Route path="/runs/:id/" component={RunPage} />
               <Route path="/providers/" component={ProvidersPage} />
             </Switch>
           </Suspense>

@@ -1,9 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { Ellipsis, Pencil, Plug, Plus, Star, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { useSearchParams } from "wouter";
 import { api } from "../api/client";
 import { refresh } from "../api/queries";
+import { setAddress, useAddress } from "../app/address";
 import { Page } from "../app/Page";
 import { currentUser } from "../app/session";
 import { Button, IconButton } from "../ui/Button";
@@ -101,9 +101,9 @@ export default function ProvidersPage() {
   const providers = useProviders();
   const presets = usePresets();
   // The address says what is being added, so that other pages can link straight to the form.
-  const [search, setSearch] = useSearchParams();
-  const adding = currentUser.is_staff ? search.get("add") : null;
-  const setAdding = (id?: string) => setSearch(id === undefined ? {} : { add: id }, { replace: true });
+  const address = useAddress();
+  const adding = currentUser.is_staff ? address.get("add") : null;
+  const setAdding = (id?: string) => setAddress(id === undefined ? {} : { add: id });
   const presetOf = (id: string | null) => presets.data?.find((preset) => preset.id === id);
   const chosen = presetOf(adding);
   const add = currentUser.is_staff && (

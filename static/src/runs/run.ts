@@ -19,3 +19,6 @@ export const startRun = (
 
 export const editorPath = (graphId: string, taskId?: string) =>
   `/graphs/${graphId}/${taskId === undefined ? "" : `?${new URLSearchParams({ task: taskId })}`}`;
+
+/** The page leaves summaries out, and fetches one task's when it is selected. */
+export const runPath = (id: string, action = "") => `runs/${id}/${action && `${action}/`}?summaries=false`;

@@ -1,7 +1,10 @@
 import { memo } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
+import { CrashBoundary } from "./CrashBoundary";
 
+/** Parsing more than this would freeze the page. */
+const MOST_CHARACTERS = 100_000;
 const PLUGINS = [remarkGfm];
 
 const Link: Components["a"] = ({ href, children }) =>
@@ -23,13 +26,17 @@ const COMPONENTS: Components = {
   table: ({ children }) => <table tabIndex={0}>{children}</table>,
 };
 
-/** Untrusted text as Markdown. HTML in it stays text. */
+/** Untrusted text as Markdown. HTML in it stays text, and so does all of a text too long or too deeply nested. */
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
+  const plain = <pre className="verbatim">{text}</pre>;
+  if (text.length > MOST_CHARACTERS) return plain;
   return (
-    <div className="markdown">
-      <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
-        {text}
-      </ReactMarkdown>
-    </div>
+    <CrashBoundary fallback={plain}>
+      <div className="markdown">
+        <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+          {text}
+        </ReactMarkdown>
+      </div>
+    </CrashBoundary>
   );
 });

@@ -1,0 +1,120 @@
+import { keepPreviousData } from "@tanstack/react-query";
+import { ChevronLeft, ChevronRight, History, SearchX } from "lucide-react";
+import { Link } from "wouter";
+import { useGet } from "../../api/queries";
+import type { Schemas } from "../../api/types";
+import { Page } from "../../app/Page";
+import { Button } from "../../ui/Button";
+import { EmptyState } from "../../ui/EmptyState";
+import { Loaded } from "../../ui/Loading";
+import { TimeAgo } from "../../ui/TimeAgo";
+import { describeRunUsage, Elapsed, RehearsalBadge, RunStatusBadge } from "../facts";
+import { isActive, type RunListing } from "../run";
+import { Filters, useHistoryAddress } from "./Filters";
+import "./history.css";
+
+const REFRESH_MILLISECONDS = { active: 2000, idle: 10_000 };
+
+function RunTable({ runs }: { runs: RunListing[] }) {
+  return (
+    <table className="history">
+      <thead>
+        <tr>
+          <th className="history-status">Status</th>
+          <th>Graph</th>
+          <th className="history-started">Started</th>
+          <th className="history-time roomy-only">Time</th>
+          <th className="history-tokens roomy-only">Tokens</th>
+        </tr>
+      </thead>
+      <tbody>
+        {runs.map((run) => (
+          <tr key={run.id}>
+            <td>
+              <RunStatusBadge run={run} />
+            </td>
+            <td>
+              <div className="row">
+                <Link href={`/runs/${run.id}/`} className="row-link truncate">
+                  {run.graph_title}
+                </Link>
+                {run.rehearsal && <RehearsalBadge />}
+                <span className="muted small grow truncate roomy-only">
+                  v{run.version}
+                  {run.reason && ` · ${run.reason}`}
+                </span>
+              </div>
+            </td>
+            <td className="muted truncate">
+              <TimeAgo time={run.created_at} />
+            </td>
+            <td className="muted roomy-only">
+              <Elapsed of={run} />
+            </td>
+            <td className="muted roomy-only">{describeRunUsage(run)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function NoRuns() {
+  const { query, clear } = useHistoryAddress();
+  if (query.size) {
+    return (
+      <EmptyState
+        icon={SearchX}
+        title="No run matches"
+        actions={<Button onClick={clear}>Show all runs</Button>}
+      />
+    );
+  }
+  const graphs = (
+    <Link href="/" className="button">
+      Go to your graphs
+    </Link>
+  );
+  return (
+    <EmptyState icon={History} title="No runs yet" actions={graphs}>
+      Open a graph and press Run. Every run is kept here, with its prompts and answers.
+    </EmptyState>
+  );
+}
+
+export default function HistoryPage() {
+  const { query, turnTo } = useHistoryAddress();
+  const page = useGet<Schemas["RunPage"]>(`runs/?${query}`, {
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) =>
+      REFRESH_MILLISECONDS[state.data?.results.some(isActive) ? "active" : "idle"],
+  });
+  return (
+    <Page title="Runs">
+      <div className="stack">
+        <Filters />
+        <Loaded query={page}>
+          {({ results, previous, next }) => (
+            <>
+              {results.length ? <RunTable runs={results} /> : <NoRuns />}
+              {(previous || next) && (
+                <nav className="history-pages row" aria-label="Pages">
+                  <Button
+                    icon={ChevronLeft}
+                    disabled={!previous}
+                    onClick={() => previous && turnTo(previous)}
+                  >
+                    Newer
+                  </Button>
+                  <Button icon={ChevronRight} disabled={!next} onClick={() => next && turnTo(next)}>
+                    Older
+                  </Button>
+                </nav>
+              )}
+            </>
+          )}
+        </Loaded>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,37 @@
+import { Pencil } from "lucide-react";
+import { useEffect } from "react";
+import { Link } from "wouter";
+import { ThemeMenu } from "../../app/ThemeMenu";
+import { TopBar, usePageTitle } from "../../app/TopBar";
+import { announce } from "../../ui/announcer";
+import { STATUSES } from "../../ui/StatusBadge";
+import { RehearsalBadge, RunStatusBadge } from "../facts";
+import { useRun } from "../live/liveRun";
+import { editorPath } from "../run";
+import { RunAgain } from "./RunAgain";
+import { RunControls } from "./RunControls";
+
+export function RunBar() {
+  const run = useRun();
+  const state = `${run.rehearsal ? "Rehearsal" : "Run"} ${STATUSES[run.status].label.toLowerCase()}`;
+  usePageTitle(`${run.graph_title} · ${state}`);
+  useEffect(() => announce(state), [state]);
+  return (
+    <TopBar crumbs={[{ label: "Runs", href: "/runs/" }]}>
+      <div className="run-title row grow">
+        <h1 className="truncate">{run.graph_title}</h1>
+        <RunStatusBadge run={run} />
+        {run.rehearsal && <RehearsalBadge />}
+      </div>
+      <div className="run-actions row">
+        <ThemeMenu />
+        <Link href={editorPath(run.graph_id)} className="button">
+          <Pencil size={14} aria-hidden />
+          Edit graph
+        </Link>
+        {run.finished_at && <RunAgain />}
+        <RunControls />
+      </div>
+    </TopBar>
+  );
+}

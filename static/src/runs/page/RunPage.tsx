@@ -1,0 +1,105 @@
+import { SearchX } from "lucide-react";
+import { useEffect, useLayoutEffect, useMemo, useState } from "react";
+import { Link, useParams } from "wouter";
+import { useGet } from "../../api/queries";
+import { Page } from "../../app/Page";
+import { ReadOnlyCanvas } from "../../canvas/ReadOnlyCanvas";
+import type { TaskStates } from "../../canvas/taskStates";
+import type { Document } from "../../graph/document";
+import { EmptyState } from "../../ui/EmptyState";
+import { Loaded, Loading } from "../../ui/Loading";
+import { LiveRun, LiveRunContext, useLiveRun, useRunState } from "../live/liveRun";
+import { RunPanel } from "../panel/RunPanel";
+import { TaskPanel } from "../panel/TaskPanel";
+import { type Run, runPath } from "../run";
+import { RunBar } from "./RunBar";
+import { RunNotices } from "./RunNotices";
+import { RunGraphProvider, useRunGraph } from "./runGraph";
+import "./run.css";
+
+function RunCanvas() {
+  const { store } = useLiveRun();
+  const { document, selectedId, select } = useRunGraph();
+  const states = useMemo<TaskStates>(
+    () => ({
+      get: (id) => store.getState().tasks.get(id),
+      subscribe: (listener) => store.subscribe((now, before) => now.tasks !== before.tasks && listener()),
+    }),
+    [store],
+  );
+  const selected = useRunState(({ tasks }) => (selectedId === null ? undefined : tasks.get(selectedId)));
+  const path = useMemo(
+    () => (selected?.status === "blocked" ? [...selected.blocked_by, selected.id] : undefined),
+    [selected],
+  );
+  return (
+    <ReadOnlyCanvas
+      document={document}
+      states={states}
+      selectedId={selectedId}
+      onSelect={select}
+      path={path}
+    />
+  );
+}
+
+function RunLayout() {
+  const live = useLiveRun();
+  const { selectedId } = useRunGraph();
+  useLayoutEffect(() => live.watch(selectedId), [live, selectedId]);
+  return (
+    <div className="run-page">
+      <RunBar />
+      <main className="run-body">
+        <div className="run-stage">
+          <RunNotices />
+          <div className="run-canvas">
+            <RunCanvas />
+          </div>
+        </div>
+        {/* Hidden rather than removed, so that its tab and search are still there on the way back. */}
+        <section className="run-panel" aria-label="Run" hidden={selectedId !== null}>
+          <RunPanel />
+        </section>
+        {selectedId !== null && <TaskPanel key={selectedId} id={selectedId} />}
+      </main>
+    </div>
+  );
+}
+
+function FollowedRun({ snapshot, document }: { snapshot: Run; document: Document }) {
+  const [live] = useState(() => new LiveRun(snapshot));
+  useEffect(() => live.follow(), [live]);
+  return (
+    <LiveRunContext value={live}>
+      <RunGraphProvider document={document}>
+        <RunLayout />
+      </RunGraphProvider>
+    </LiveRunContext>
+  );
+}
+
+export default function RunPage() {
+  const { id } = useParams<{ id: string }>();
+  const once = { staleTime: Infinity, gcTime: 0 };
+  const run = useGet<Run>(runPath(id), once);
+  const document = useGet<Document>(`runs/${id}/document/`, once);
+  if (run.data && document.data) return <FollowedRun snapshot={run.data} document={document.data} />;
+  if (!run.error && !document.error) return <Loading />;
+  const history = (
+    <Link href="/runs/" className="button">
+      See all runs
+    </Link>
+  );
+  return (
+    <Page title="Run">
+      {run.error?.status === 404 ? (
+        <EmptyState icon={SearchX} title="There is no such run" actions={history}>
+          It may have been deleted, or belong to someone else.
+        </EmptyState>
+      ) : (
+        <Loaded<unknown> query={run.error ? run : document}>{() => null}</Loaded>
+      )}
+    </Page>
+  );
+}

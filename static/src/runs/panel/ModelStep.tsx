@@ -1,0 +1,113 @@
+import { useEffect, useLayoutEffect, useRef, useState } from "react";
+import { Fold } from "../../ui/Fold";
+import { Loaded } from "../../ui/Loading";
+import { Markdown } from "../../ui/Markdown";
+import { Notice } from "../../ui/Notice";
+import { useRunState } from "../live/liveRun";
+import { stepName } from "../live/state";
+import type { Step } from "../run";
+import { Facts, Section } from "./parts";
+import { useStepDetail } from "./stepDetail";
+
+/** Each redraw parses the whole text, so redraws grow rarer as it grows longer. */
+const CHARACTERS_PER_MILLISECOND_OF_REST = 100;
+const NEAR_END_PIXELS = 80;
+
+interface ModelResult {
+  text?: string;
+  reasoning?: string;
+  notes?: string[];
+}
+
+function StreamedText({ step }: { step: Step }) {
+  const text = useRunState(({ liveText }) => liveText.get(stepName(step)) ?? "");
+  const [shown, setShown] = useState({ text, at: 0 });
+  useEffect(() => {
+    if (text === shown.text) return;
+    const rest = shown.at + text.length / CHARACTERS_PER_MILLISECOND_OF_REST - performance.now();
+    const timer = setTimeout(() => setShown({ text, at: performance.now() }), rest);
+    return () => clearTimeout(timer);
+  }, [text, shown]);
+
+  // Follows the end of the text, unless the reader has scrolled away from it.
+  const box = useRef<HTMLDivElement>(null);
+  const lastHeight = useRef(0);
+  useLayoutEffect(() => {
+    const scroller = box.current?.closest(".tab-panel");
+    if (!scroller || !shown.text) return;
+    const wasAtEnd = lastHeight.current - scroller.scrollTop - scroller.clientHeight < NEAR_END_PIXELS;
+    lastHeight.current = scroller.scrollHeight;
+    if (wasAtEnd) scroller.scrollTop = scroller.scrollHeight;
+  }, [shown]);
+
+  return (
+    <div ref={box} className="streaming" aria-busy>
+      {shown.text ? <Markdown text={shown.text} /> : <p className="muted">Waiting for the model…</p>}
+    </div>
+  );
+}
+
+export function ModelAnswer({ step }: { step: Step }) {
+  const { text, reasoning, notes = [] }: ModelResult = step.result ?? {};
+  const isUnfinished = text && step.status !== "completed";
+  return (
+    <Section title={isUnfinished ? "Unfinished answer" : "Answer"} copy={text}>
+      {notes.map((note) => (
+        <Notice key={note} tone="warning">
+          {note}
+        </Notice>
+      ))}
+      {reasoning && (
+        <Fold title="Reasoning">
+          <Markdown text={reasoning} />
+        </Fold>
+      )}
+      {step.status === "running" && <StreamedText key={step.id} step={step} />}
+      {step.status !== "running" &&
+        (text ? <Markdown text={text} /> : <p className="muted">No text came back.</p>)}
+    </Section>
+  );
+}
+
+const ROLES = new Map([
+  ["system", "System prompt"],
+  ["user", "Prompt"],
+  ["assistant", "Earlier answer"],
+  ["tool", "Tool result"],
+]);
+
+const asText = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
+
+/** Exactly what a model call was sent. */
+export function ModelPrompt({ step }: { step: Step }) {
+  return (
+    <Loaded query={useStepDetail(step)}>
+      {({ messages, request }) => (
+        <>
+          {messages.map(({ role, content, ...rest }, place) => {
+            const text = asText(content ?? rest);
+            return (
+              <Section key={place} title={ROLES.get(String(role)) ?? String(role)} copy={text}>
+                <pre className="verbatim">{text}</pre>
+              </Section>
+            );
+          })}
+          <Section title="Settings">
+            <Facts facts={Object.entries(request).map(([name, value]) => [name, asText(value)])} />
+          </Section>
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+export function ModelStep({ step }: { step: Step }) {
+  return (
+    <>
+      {(step.result || step.status === "running") && <ModelAnswer step={step} />}
+      <Fold title="What was sent">
+        <ModelPrompt step={step} />
+      </Fold>
+    </>
+  );
+}
