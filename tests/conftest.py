@@ -9,11 +9,35 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-@pytest.fixture
-def provider():
+@pytest.fixture(scope="session")
+def shared_provider():
     with ScriptedProvider() as server:
         yield server
         server.shutdown()
+
+
+@pytest.fixture
+def provider(shared_provider):
+    shared_provider.reset()
+    return shared_provider
+
+
+@pytest.fixture(scope="session")
+def shared_site(tmp_path_factory, shared_provider):
+    site = Installation(tmp_path_factory.mktemp("site"), shared_provider.environment)
+    yield site.serve()
+    site.close()
+
+
+@pytest.fixture
+def site(shared_site, provider):
+    """The running server. It keeps the graphs and runs of earlier tests, and may log no error."""
+    logged = len(shared_site.log)
+    yield shared_site
+    if shared_site.server.poll() is not None:
+        shared_site.serve()
+    shared_site.cancel_runs()
+    assert "Traceback" not in shared_site.log[logged:]
 
 
 @pytest.fixture

@@ -22,6 +22,14 @@ def wait_until(check, seconds=20):
     return result
 
 
+def statuses(run):
+    return {task["id"]: task["status"] for task in run["tasks"]}
+
+
+def task_of(run, task_id):
+    return next(task for task in run["tasks"] if task["id"] == task_id)
+
+
 class Installation:
     def __init__(self, folder, environment=None, command=SWARM):
         self.folder, self.command = folder, command
@@ -88,6 +96,26 @@ class Installation:
 
     def wait_for_run(self, run_id, status, seconds=20):
         return wait_until(lambda: (run := self.run(run_id))["status"] == status and run, seconds)
+
+    def finish(self, document, **body):
+        """Run a graph until it stops, for whatever reason."""
+        return self.wait_until_stopped(self.start_run(document, **body))
+
+    def wait_until_stopped(self, run_id):
+        return wait_until(lambda: (run := self.run(run_id))["status"] not in ("queued", "running") and run)
+
+    def steer(self, run_id, action, **body):
+        return self.api.post(f"runs/{run_id}/{action}/", json=body)
+
+    def steps(self, run_id, task_id):
+        return self.api.get(f"runs/{run_id}/task/", params={"id": task_id}).json()["steps"]
+
+    def cancel_runs(self):
+        """So that a test which left a run going cannot make calls during the next."""
+        for status in ("queued", "running"):
+            for run in self.api.get("runs/", params={"status": status}).json()["results"]:
+                self.steer(run["id"], "cancel")
+                self.wait_until_stopped(run["id"])
 
     def close(self):
         for process in self.processes:

@@ -1,6 +1,6 @@
 """Asking a person. A question is a step that a person completes, so it outlives any worker."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -30,8 +30,7 @@ def ask(journal: Journal, task_id: str, key: str, agent_id: str, question: Quest
     request = StepRequest(task_id, key, StepKind.QUESTION, agent_id, question.model_dump())
     step = journal.recall(request)
     if step and step.status == StepStatus.COMPLETED:
-        reply: dict[str, Any] = step.result
-        return PersonReply(option=reply["option"], text=reply["text"])
+        return PersonReply.model_validate(step.result, extra="ignore")
     if not step or step.status != StepStatus.WAITING:
         journal.begin(request, StepStatus.WAITING)
     raise AwaitingPerson

@@ -10,8 +10,6 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.chromium import ARGUMENTS, find_chromium
-from tests.installation import Installation
-from tests.provider import ScriptedProvider
 
 SCREENSHOTS = Path(__file__).parents[2] / "test-results"
 # Chromium logs these by itself when a request is refused or the server is down, which tests cause on purpose.
@@ -24,34 +22,6 @@ expect.set_options(timeout=15_000)
 def browser():
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=find_chromium(), args=ARGUMENTS)
-
-
-@pytest.fixture(scope="package")
-def shared_provider():
-    with ScriptedProvider() as server:
-        yield server
-        server.shutdown()
-
-
-@pytest.fixture(scope="package")
-def shared_site(tmp_path_factory, shared_provider):
-    site = Installation(tmp_path_factory.mktemp("site"), shared_provider.environment)
-    yield site.serve()
-    site.close()
-
-
-@pytest.fixture
-def provider(shared_provider):
-    shared_provider.reset()
-    return shared_provider
-
-
-@pytest.fixture
-def site(shared_site, provider):
-    """The running server. It keeps the graphs and runs of earlier tests."""
-    yield shared_site
-    if shared_site.server.poll() is not None:
-        shared_site.serve()
 
 
 @pytest.fixture(scope="package")
