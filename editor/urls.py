@@ -1,6 +1,6 @@
 from django.urls import path
 
-from editor.api import documents, graphs
+from editor.api import cards, documents, graphs
 
 urlpatterns = [
     path("graphs/", graphs.GraphsView.as_view()),
@@ -10,4 +10,12 @@ urlpatterns = [
     path("graphs/<uuid:graph_id>/versions/<int:number>/", graphs.VersionView.as_view()),
     path("graphs/<uuid:graph_id>/versions/<int:number>/restore/", graphs.VersionRestoreView.as_view()),
     path("documents/check/", documents.check),
+    path("documents/preview/", documents.preview_task),
+    path("documents/rename/", documents.rename_part),
+    path("documents/export/", documents.export),
+    path("documents/import/", documents.import_file),
+    path("documents/schema/", documents.schema),
+    path("examples/", documents.list_examples),
+    path("agent-cards/", cards.CardsView.as_view()),
+    path("agent-cards/<int:card_id>/", cards.CardView.as_view()),
 ]

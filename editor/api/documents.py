@@ -1,21 +1,65 @@
 """Questions about a document that need not be saved. Nothing here stores anything."""
 
-from drf_spectacular.utils import extend_schema
-from pydantic import BaseModel
-from rest_framework.decorators import api_view
+from typing import Any, Literal
+
+from django.core.files.uploadedfile import UploadedFile
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, inline_serializer
+from pydantic import BaseModel, Field, RootModel
+from rest_framework import serializers
+from rest_framework.decorators import api_view, parser_classes
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from editor.api.bodies import DocumentBody, reply
-from editor.api.errors import Error, parse_body
+from editor.api.errors import Error, Refusal, parse_body, request_data
+from editor.gallery import examples
 from editor.graph.algorithms import layers, parents_of
+from editor.graph.formats.reading import read
+from editor.graph.formats.writing import WRITERS, json_schema
+from editor.graph.loading import FORMATS, load_data
+from editor.graph.preview import Preview, preview
 from editor.graph.problems import GraphError, Problem
-from editor.graph.validation import find_problems
+from editor.graph.renaming import Kind, rename
+from editor.graph.schema import Document
+from editor.graph.validation import find_problems, require_storable
 
 
 class Check(BaseModel):
     problems: list[Problem]
     layers: list[list[str]]
+
+
+class PreviewRequest(DocumentBody):
+    task_id: str
+    inputs: dict[str, Any] = {}
+    summaries: dict[str, str] = Field({}, description="Ancestors' answers, by task id.")
+
+
+class RenameRequest(DocumentBody):
+    kind: Kind
+    old: str
+    new: str
+    task_id: str | None = Field(None, description="The task that an alias belongs to.")
+
+
+class ExportRequest(DocumentBody):
+    format: Literal["yaml", "json", "mermaid"]
+
+
+class Export(BaseModel):
+    text: str
+
+
+class Imported(BaseModel):
+    document: Document
+    format: str
+    notes: list[str]
+
+
+class ExampleList(RootModel[list[DocumentBody]]):
+    pass
 
 
 @extend_schema(request=DocumentBody, responses={200: Check, 400: Error})
@@ -29,3 +73,60 @@ def check(request: Request) -> Response:
             raise
         return reply(Check(problems=error.problems, layers=[]))
     return reply(Check(problems=find_problems(document), layers=layers(parents_of(document.tasks))))
+
+
+@extend_schema(request=PreviewRequest, responses={200: Preview, 400: Error})
+@api_view(["POST"])
+def preview_task(request: Request) -> Response:
+    """The very messages that a task would send, given these inputs and answers."""
+    body = parse_body(request, PreviewRequest)
+    return reply(preview(body.document, body.task_id, body.inputs, body.summaries))
+
+
+@extend_schema(request=RenameRequest, responses={200: DocumentBody, 400: Error})
+@api_view(["POST"])
+def rename_part(request: Request) -> Response:
+    """The document with one name changed, and every reference to it."""
+    body = parse_body(request, RenameRequest)
+    return Response(
+        {"document": rename(body.document, body.kind, body.old, body.new, body.task_id).as_json()}
+    )
+
+
+@extend_schema(request=ExportRequest, responses={200: Export, 400: Error})
+@api_view(["POST"])
+def export(request: Request) -> Response:
+    body = parse_body(request, ExportRequest)
+    return reply(Export(text=WRITERS[body.format](body.document)))
+
+
+@extend_schema(
+    request=inline_serializer(
+        "Upload",
+        {"file": serializers.FileField(), "format": serializers.ChoiceField([*FORMATS], required=False)},
+    ),
+    responses={200: Imported, 400: Error},
+)
+@api_view(["POST"])
+@parser_classes([MultiPartParser])
+def import_file(request: Request) -> Response:
+    """Read a graph file of any format that we know."""
+    form = request_data(request)
+    if not isinstance(file := form.get("file"), UploadedFile):
+        raise Refusal('Send the graph as an uploaded file named "file".', "invalid")
+    loaded = load_data(read(file.read()), str(form.get("format", "")))
+    require_storable(loaded.document)
+    return Response({"document": loaded.document.as_json(), "format": loaded.format, "notes": loaded.notes})
+
+
+@extend_schema(responses=OpenApiTypes.OBJECT)
+@api_view(["GET"])
+def schema(_: Request) -> Response:
+    """The JSON Schema of a graph file."""
+    return Response(json_schema())
+
+
+@extend_schema(responses=ExampleList)
+@api_view(["GET"])
+def list_examples(_: Request) -> Response:
+    return Response([{"document": document.as_json()} for document in examples()])

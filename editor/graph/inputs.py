@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -30,7 +31,7 @@ def resolve_inputs(document: Document, given: Mapping[str, Any]) -> dict[str, In
     ]
     inputs = {}
     for name, variable in variables.items():
-        value = variable.default_value if is_blank(given.get(name)) else given[name]
+        value = _given_or_default(variable, given)
         if variable.required and is_blank(value):
             hint = f" ({variable.description})" if variable.description else ""
             message = f"The input {quoted(name)}{hint} is required."
@@ -47,6 +48,23 @@ def resolve_inputs(document: Document, given: Mapping[str, Any]) -> dict[str, In
     if problems:
         raise GraphError(problems[:MAX_PROBLEMS])
     return inputs
+
+
+def sample_inputs(document: Document, given: Mapping[str, Any]) -> dict[str, InputValue]:
+    """Like `resolve_inputs`, but a stand-in replaces any value that would have been refused."""
+    inputs = {}
+    for variable in document.variables:
+        stand_ins: dict[str, InputValue] = {"number": 1, "boolean": True}
+        inputs[variable.name] = stand_ins.get(variable.type, [*variable.choices, f"[{variable.name}]"][0])
+        value = _given_or_default(variable, given)
+        if not (variable.required and is_blank(value)):
+            with suppress(ValueError):
+                inputs[variable.name] = typed(variable, value)
+    return inputs
+
+
+def _given_or_default(variable: Variable, given: Mapping[str, Any]) -> Any:
+    return variable.default_value if is_blank(given.get(variable.name)) else given[variable.name]
 
 
 def is_blank(value: Any) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from editor.graph.problems import GraphError, Problem, quoted
 from editor.graph.prompts import Prompter, Site, TaskResult
-from editor.graph.schema import Document, InputValue, Variable
+from editor.graph.schema import Document
 from editor.graph.templates.compiler import Program, compile_template
 from editor.graph.templates.errors import TemplateError
 
@@ -17,13 +17,6 @@ def sample_results(document: Document) -> dict[str, TaskResult]:
     return {
         task.id: TaskResult(f"[the answer of {quoted(task.title or task.id)}]") for task in document.tasks
     }
-
-
-def sample_input(variable: Variable) -> InputValue:
-    samples: dict[str, InputValue] = {"number": 1, "boolean": True}
-    if variable.type == "choice" and variable.choices:
-        return variable.choices[0]
-    return samples.get(variable.type, f"[{variable.name}]")
 
 
 def trial_problems(

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 
 from editor.graph.algorithms import Parents, find_cycle, parents_of
-from editor.graph.inputs import is_blank, typed
+from editor.graph.inputs import sample_inputs, typed
 from editor.graph.problems import MAX_PROBLEMS, GraphError, Problem, Suggestions, quoted
 from editor.graph.references import References
-from editor.graph.schema import Document, InputValue
-from editor.graph.trial import sample_input, trial_problems
+from editor.graph.schema import Document
+from editor.graph.trial import trial_problems
 
 
 def require_storable(document: Document) -> None:
@@ -41,19 +41,9 @@ def _problems(document: Document, known_tools: Collection[str]) -> Iterator[Prob
     yield from _variables(document, parents)
     references = References(document, parents, suggestions)
     yield from references.problems(acyclic=not any(problem.cycle for problem in structure))
-    yield from trial_problems(document, references.sound_sites, sample_inputs(document), real_inputs=False)
-
-
-def sample_inputs(document: Document) -> dict[str, InputValue]:
-    """Each variable's default where it has a sound one, or else a stand-in."""
-    inputs = {}
-    for variable in document.variables:
-        default = variable.default_value
-        try:
-            inputs[variable.name] = sample_input(variable) if is_blank(default) else typed(variable, default)
-        except ValueError:
-            inputs[variable.name] = sample_input(variable)
-    return inputs
+    yield from trial_problems(
+        document, references.sound_sites, sample_inputs(document, {}), real_inputs=False
+    )
 
 
 def _structure(document: Document, parents: Parents, suggestions: Suggestions) -> Iterator[Problem]:

@@ -53,7 +53,6 @@ def _options(annotation: Any) -> list[Any]:
     return [] if annotation is NoneType else [annotation]
 
 
-@cache
 def _shaper(annotation: Any) -> Shaper:
     """Shapers pass on whatever they do not recognise, for Pydantic to refuse."""
     first, *others = _options(annotation)
@@ -75,6 +74,7 @@ def _shaper(annotation: Any) -> Shaper:
     return _text if first is str else lambda value: value
 
 
+@cache
 def _model_shaper(model: type[BaseModel]) -> Shaper:
     fields = {
         spelling: (name, _shaper(field.annotation), field.is_required())
@@ -158,9 +158,8 @@ def _complaint(kind: str, detail: ErrorDetails) -> str:
         return f"has {len(value):,} entries, and the limit is {detail['ctx']['max_length']:,}"
     if kind == "string_too_short":
         return "must not be empty"
-    found = {list: "a list", dict: "a mapping"}.get(type(value)) or (
-        "empty" if is_null(value) else quoted(value)
-    )
+    found = "a list" if isinstance(value, list) else "a mapping" if isinstance(value, dict) else quoted(value)
+    found = "empty" if is_null(value) else found
     rule = (
         f"must be {_EXPECTED[kind]}" if kind in _EXPECTED else re.sub(r"^\w+ should", "must", detail["msg"])
     )

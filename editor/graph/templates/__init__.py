@@ -1,1 +1,1 @@
-"""Prompt templates: Jinja, with bounds on time and size, and with braces that are plainly not tags left alone."""
+"""Prompt templates: Jinja with bounds on time and size, which leaves literal braces alone."""

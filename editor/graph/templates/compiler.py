@@ -138,7 +138,7 @@ def _require_closed(parts: list[Piece]) -> None:
 
 
 def _require_supported(tree: nodes.Template) -> None:
-    if node := tree.find(_UNSUPPORTED):  # type: ignore[arg-type,var-annotated]
+    if node := tree.find(_UNSUPPORTED):  # type: ignore[arg-type]
         raise jinja2.TemplateSyntaxError("prompts cannot include, import, extend or escape", node.lineno)
     # Inside an `if`, Jinja would not notice these until the branch is taken.
     for kind, known in ((nodes.Filter, SANDBOX.filters), (nodes.Test, SANDBOX.tests)):

@@ -141,6 +141,14 @@ def _replacing(value: Any, *options: Any) -> int:
     return len(text) + longest * max((text.count(str(option)) for option in options[:2]), default=0)
 
 
+def _joining(items: Any, *options: Any) -> int:
+    return size(items) + _count(items) * max(map(size, options), default=0)
+
+
+def _expanding_tabs(text: str, width: Any = 8) -> int:
+    return len(text) + text.count("\t") * _width(width)
+
+
 def _searching(value: Any, *options: Any) -> int:
     return size(value) * size(options) // 200
 
@@ -164,7 +172,7 @@ FILTER_PRICES: dict[str, Price] = {
     "replace": _replacing,
     "trim": _searching,
     "title": lambda value: 4 * size(value),
-    "join": lambda value, *options: size(value) + _count(value) * max(map(size, options), default=0),
+    "join": _joining,
     "round": lambda _, *options: sum(map(_width, options)) * MAX_CHARACTERS // MAX_DIGITS // 4,
     "sum": lambda value, *options: _searching(value, value) if any(map(_is_sequence, options)) else 0,
     **dict.fromkeys(["batch", "slice"], _grouping),
@@ -176,8 +184,8 @@ TEST_PRICES: dict[str, Price] = dict.fromkeys(["odd", "even", "divisibleby"], _f
 METHOD_PRICES: dict[str, Price] = {
     "format": _brace_formatting,
     "replace": _replacing,
-    "join": lambda separator, items: size(items) + _count(items) * len(separator),
-    "expandtabs": lambda text, width=8: len(text) + text.count("\t") * _width(width),
+    "join": lambda *arguments: _joining(*reversed(arguments)),
+    "expandtabs": _expanding_tabs,
     **dict.fromkeys(["center", "ljust", "rjust", "zfill"], _padding),
     **dict.fromkeys(["strip", "lstrip", "rstrip", "rfind", "rindex", "rsplit", "rpartition"], _searching),
 }

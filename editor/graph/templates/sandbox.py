@@ -39,7 +39,7 @@ def _range(*arguments: int) -> range:
 FUNCTIONS: dict[str, Callable[..., Any]] = {"range": _range, "dict": dict, "namespace": OpaqueNamespace}
 
 
-def _metered(function: Callable[..., Any], price: limits.Price | None) -> Callable[..., Any]:
+def _metered(function: Any, price: limits.Price | None) -> Callable[..., Any]:
     skipped = int(hasattr(function, "jinja_pass_arg"))
 
     @wraps(function)
@@ -94,7 +94,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         limits.price_operator(operator, left, right)
         return METER.get().charge(super().call_binop(context, operator, left, right))
 
-    def call(self, context: Context, function: Any, /, *arguments: Any, **keywords: Any) -> Any:  # type: ignore[override]
+    def call(self, context: Context, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
         meter = METER.get()
         meter.tick()
         if not isinstance(function, Undefined | Macro | LoopContext):

@@ -19,7 +19,7 @@ class Answer(str):
         answer.data = data
         return answer
 
-    def __iter__(self) -> Iterator[Any]:  # type: ignore[override]
+    def __iter__(self) -> Iterator[Any]:
         return iter(self.data) if isinstance(self.data, list | dict) else super().__iter__()
 
 
