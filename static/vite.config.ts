@@ -6,7 +6,11 @@ export default defineConfig({
   plugins: [react()],
   build: {
     manifest: "manifest.json",
-    rolldownOptions: { input: "src/main.tsx" },
+    rolldownOptions: {
+      input: "src/main.tsx",
+      // React Flow ships a directive that is meant for the React compiler, which has already run.
+      onLog: (level, log, report) => log.code === "MODULE_LEVEL_DIRECTIVE" || report(level, log),
+    },
     // The Content-Security-Policy refuses fonts and workers in data: URLs.
     assetsInlineLimit: 0,
     // The first browsers with light-dark(), on which the themes are built.

@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
+from django.views.generic import TemplateView
 from drf_spectacular.views import SpectacularAPIView
 
 from swarm_site import pages
@@ -11,6 +12,9 @@ admin.site.site_header = admin.site.site_title = "Swarm Canvas"
 urlpatterns = [
     path("", pages.shell),
     path("graphs/<uuid:graph_id>/", pages.shell, name="graph-page"),
+    path(
+        "graphs/offline.js", TemplateView.as_view(template_name="offline.js", content_type="text/javascript")
+    ),
     path("runs/", pages.shell),
     path("runs/<uuid:run_id>/", pages.shell, name="run-page"),
     path("providers/", pages.shell),

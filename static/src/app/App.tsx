@@ -8,6 +8,7 @@ import { CrashBoundary } from "../ui/CrashBoundary";
 import { Loading } from "../ui/Loading";
 import { Toasts } from "../ui/toasts";
 
+const EditorPage = lazy(() => import("../editor/EditorPage"));
 const HomePage = lazy(() => import("../home/HomePage"));
 const HistoryPage = lazy(() => import("../runs/history/HistoryPage"));
 const RunPage = lazy(() => import("../runs/page/RunPage"));
@@ -25,6 +26,7 @@ export function App() {
               <Route path="/" component={HomePage} />
               <Route path="/runs/" component={HistoryPage} />
               <Route path="/runs/:id/" component={RunPage} />
+              <Route path="/graphs/:id/" component={EditorPage} />
               <Route path="/providers/" component={ProvidersPage} />
             </Switch>
           </Suspense>

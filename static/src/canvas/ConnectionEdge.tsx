@@ -1,8 +1,12 @@
 import type { EdgeProps } from "@xyflow/react";
-import { memo } from "react";
-import { curveBetween, pathOf } from "../graph/geometry";
+import { createContext, memo, use } from "react";
+import type { Box } from "../graph/geometry";
+import { pathBetween } from "../graph/routing";
 import type { CanvasEdge } from "./elements";
 import { useTaskStates } from "./taskStates";
+
+/** The cards that connections go around. */
+export const Obstacles = createContext<readonly Box[]>([]);
 
 export const ConnectionEdge = memo(function ConnectionEdge({
   data,
@@ -18,7 +22,7 @@ export const ConnectionEdge = memo(function ConnectionEdge({
     if (from !== "completed") return undefined;
     return to === "running" ? "running" : "completed";
   });
-  const path = pathOf(curveBetween({ x: sourceX, y: sourceY }, { x: targetX - 5, y: targetY }));
+  const path = pathBetween({ x: sourceX, y: sourceY }, { x: targetX - 5, y: targetY }, use(Obstacles));
   return (
     <>
       {/* The arrowhead is part of the line: an SVG marker would cost as much again to paint. */}

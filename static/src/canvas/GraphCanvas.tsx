@@ -15,10 +15,11 @@ import { type KeyboardEvent, type ReactNode, useLayoutEffect, useMemo, useRef, u
 import { connectionKey, type Document, type Task, titleOf } from "../graph/document";
 import { NOTHING, type Selection } from "../graph/edits";
 import { type Box, boxesOf, overlap, taskBox } from "../graph/geometry";
+import { obstaclesOf } from "../graph/routing";
 import { topologyOf } from "../graph/topology";
 import { announce } from "../ui/announcer";
 import { STATUSES } from "../ui/StatusBadge";
-import { ConnectionEdge } from "./ConnectionEdge";
+import { ConnectionEdge, Obstacles } from "./ConnectionEdge";
 import { Controls } from "./Controls";
 import { MAX_ZOOM, MIN_ZOOM, openingView, useCamera, visibleBox } from "./camera";
 import { Dots } from "./Dots";
@@ -29,6 +30,7 @@ import {
   isTaskNode,
   type Marks,
   placement,
+  taskNodeId,
   useElements,
 } from "./elements";
 import { Minimap } from "./Minimap";
@@ -112,6 +114,12 @@ export function GraphCanvas({
     });
   }, [resting, moving]);
 
+  // Compared by value, so that typing or another frame of a drag redraws no connection.
+  const standing = JSON.stringify(
+    obstaclesOf(tasks).filter((_, n) => !moving?.has(taskNodeId(tasks[n]?.id ?? ""))),
+  );
+  const obstacles = useMemo(() => JSON.parse(standing), [standing]);
+
   // One click reports nodes and then edges, before React has drawn the first report.
   const latest = useRef(selection);
   latest.current = selection;
@@ -161,57 +169,59 @@ export function GraphCanvas({
 
   return (
     <TaskStatesContext value={states}>
-      <div ref={frame} className="canvas" data-detail={detail}>
-        <Dots />
-        {opening && (
-          <ReactFlow<CanvasNode, CanvasEdge>
-            aria-label="Graph canvas. The arrow keys go from task to task."
-            tabIndex={0}
-            nodeTypes={NODE_TYPES}
-            edgeTypes={EDGE_TYPES}
-            defaultViewport={opening}
-            minZoom={MIN_ZOOM}
-            maxZoom={MAX_ZOOM}
-            nodesDraggable={false}
-            nodesConnectable={false}
-            nodesFocusable={false}
-            edgesFocusable={false}
-            disableKeyboardA11y
-            deleteKeyCode={null}
-            multiSelectionKeyCode={flow ? MULTI_SELECT_KEYS : null}
-            selectionKeyCode={flow ? "Shift" : null}
-            elevateNodesOnSelect={false}
-            defaultEdgeOptions={flow ? undefined : UNSELECTABLE}
-            zoomOnDoubleClick={false}
-            onlyRenderVisibleElements={tasks.length > CULL_ABOVE}
-            attributionPosition="bottom-center"
-            {...flow}
-            nodes={crowded ? NONE : nodes}
-            edges={crowded ? NONE : edges}
-            onNodesChange={onNodesChange}
-            onEdgesChange={onEdgesChange}
-            onKeyDown={onKeyDown}
-            onPaneClick={({ clientX: x, clientY: y }) =>
-              crowded ? camera.centre(screenToFlowPosition({ x, y }), { zoom: 0.6 }) : select(NOTHING)
-            }
-            // A layer of its own makes a pan cheap, but leaves text blurred after a zoom, so it lasts no longer.
-            onMoveStart={() => frame.current?.toggleAttribute("data-moving", true)}
-            onMoveEnd={() => frame.current?.toggleAttribute("data-moving", false)}
-          >
-            {crowded && (
-              <ViewportPortal>
-                <svg className="overview" role="img" aria-label="The whole graph. Click to zoom in.">
-                  <SilhouetteLinks tasks={tasks} />
-                  <Silhouette tasks={tasks} />
-                </svg>
-              </ViewportPortal>
-            )}
-            <Controls onFit={() => camera.fit(boxesOf(document))}>{tools}</Controls>
-            <Minimap tasks={tasks} />
-            {children}
-          </ReactFlow>
-        )}
-      </div>
+      <Obstacles value={obstacles}>
+        <div ref={frame} className="canvas" data-detail={detail}>
+          <Dots />
+          {opening && (
+            <ReactFlow<CanvasNode, CanvasEdge>
+              aria-label="Graph canvas. The arrow keys go from task to task."
+              tabIndex={0}
+              nodeTypes={NODE_TYPES}
+              edgeTypes={EDGE_TYPES}
+              defaultViewport={opening}
+              minZoom={MIN_ZOOM}
+              maxZoom={MAX_ZOOM}
+              nodesDraggable={false}
+              nodesConnectable={false}
+              nodesFocusable={false}
+              edgesFocusable={false}
+              disableKeyboardA11y
+              deleteKeyCode={null}
+              multiSelectionKeyCode={flow ? MULTI_SELECT_KEYS : null}
+              selectionKeyCode={flow ? "Shift" : null}
+              elevateNodesOnSelect={false}
+              defaultEdgeOptions={flow ? undefined : UNSELECTABLE}
+              zoomOnDoubleClick={false}
+              onlyRenderVisibleElements={tasks.length > CULL_ABOVE}
+              attributionPosition="bottom-center"
+              {...flow}
+              nodes={crowded ? NONE : nodes}
+              edges={crowded ? NONE : edges}
+              onNodesChange={onNodesChange}
+              onEdgesChange={onEdgesChange}
+              onKeyDown={onKeyDown}
+              onPaneClick={({ clientX: x, clientY: y }) =>
+                crowded ? camera.centre(screenToFlowPosition({ x, y }), { zoom: 0.6 }) : select(NOTHING)
+              }
+              // A layer of its own makes a pan cheap, but leaves text blurred after a zoom, so it lasts no longer.
+              onMoveStart={() => frame.current?.toggleAttribute("data-moving", true)}
+              onMoveEnd={() => frame.current?.toggleAttribute("data-moving", false)}
+            >
+              {crowded && (
+                <ViewportPortal>
+                  <svg className="overview" role="img" aria-label="The whole graph. Click to zoom in.">
+                    <SilhouetteLinks tasks={tasks} />
+                    <Silhouette tasks={tasks} />
+                  </svg>
+                </ViewportPortal>
+              )}
+              <Controls onFit={() => camera.fit(boxesOf(document))}>{tools}</Controls>
+              <Minimap tasks={tasks} />
+              {children}
+            </ReactFlow>
+          )}
+        </div>
+      </Obstacles>
     </TaskStatesContext>
   );
 }

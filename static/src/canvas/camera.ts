@@ -48,7 +48,8 @@ export function useCamera() {
     const panZoom = () => optionsStore.getState().panZoom;
     const centre = ({ x, y }: Point, options = {}) =>
       void optionsStore.getState().setCenter(x, y, { zoom: zoom(), ...options });
-    const frame = (box: Box, options = {}) => void panZoom()?.setViewport(framing(box, viewportStore.getState()), options);
+    const frame = (box: Box, options = {}) =>
+      void panZoom()?.setViewport(framing(box, viewportStore.getState()), options);
     return {
       view,
       centre,
@@ -66,7 +67,10 @@ export function useCamera() {
           const far = !overlap(view(), box, width);
           const towards = (start: number, size: number, from: number, length: number) =>
             Math.min(0, from - start - margin / 2) || Math.max(0, from + length + margin / 2 - start - size);
-          const step = { x: towards(x, width, box.x, box.width), y: towards(clear.y, clear.height, box.y, box.height) };
+          const step = {
+            x: towards(x, width, box.x, box.width),
+            y: towards(clear.y, clear.height, box.y, box.height),
+          };
           centre(far ? centreOf(box) : shift(centreOf(view()), step), far ? {} : glide());
         }
       },

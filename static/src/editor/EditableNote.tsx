@@ -1,8 +1,8 @@
 import { type NodeProps, NodeResizeControl } from "@xyflow/react";
+import { useState } from "react";
 import type { NoteNode } from "../canvas/elements";
 import { changeNote } from "../graph/edits";
 import { edit, useEditor } from "./store";
-import { useState } from "react";
 
 function NoteText({ id, text }: { id: string; text: string }) {
   // React Flow hands a node its data a moment late, which would throw the caret to the end.
@@ -19,7 +19,9 @@ function NoteText({ id, text }: { id: string; text: string }) {
       onBlur={() => useEditor.setState({ editingNote: null })}
       onChange={({ target: { value } }) => {
         setTyped(value);
-        edit("Edit a note", (document) => changeNote(document, id, { text: value }), { coalesce: `note ${id}` });
+        edit("Edit a note", (document) => changeNote(document, id, { text: value }), {
+          coalesce: `note ${id}`,
+        });
       }}
     />
   );

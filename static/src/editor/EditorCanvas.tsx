@@ -43,7 +43,12 @@ function Tools() {
     <>
       <hr />
       <CommandButton command={COMMANDS.tidy} />
-      <IconButton icon={Magnet} label="Snap to the grid" aria-pressed={snapping} onClick={() => useSnapping.setState({ snapping: !snapping })} />
+      <IconButton
+        icon={Magnet}
+        label="Snap to the grid"
+        aria-pressed={snapping}
+        onClick={() => useSnapping.setState({ snapping: !snapping })}
+      />
     </>
   );
 }
@@ -56,7 +61,15 @@ function FirstTask() {
   }
   return (
     <Panel position="top-center" className="first-task">
-      <EmptyState icon={Workflow} title="Start with a task" actions={<Button onClick={add}>Add a task <kbd>N</kbd></Button>}>
+      <EmptyState
+        icon={Workflow}
+        title="Start with a task"
+        actions={
+          <Button onClick={add}>
+            Add a task <kbd>N</kbd>
+          </Button>
+        }
+      >
         Drag one in from the palette. Then drag from its right-hand dot to add the task that comes next.
       </EmptyState>
     </Panel>
@@ -70,7 +83,10 @@ export function EditorCanvas() {
   const { snapping } = useSnapping();
   const camera = useCamera();
   const [insertion, setInsertion] = useState<Connection | null>(null);
-  const onInsertion = useCallback((next: Connection | null) => setInsertion((old) => (same(old, next) ? old : next)), []);
+  const onInsertion = useCallback(
+    (next: Connection | null) => setInsertion((old) => (same(old, next) ? old : next)),
+    [],
+  );
   const { moving, onNodesChange } = useMoving(onInsertion);
   const [connecting, dropping] = [useConnecting(), useDropping(onInsertion)];
   const flow = useMemo(
@@ -87,7 +103,11 @@ export function EditorCanvas() {
   }, [reveal, camera]);
 
   return (
-    <GraphCanvas {...{ document, selection, cycle, problems, insertion, moving, flow }} onSelect={select} tools={TOOLS}>
+    <GraphCanvas
+      {...{ document, selection, cycle, problems, insertion, moving, flow }}
+      onSelect={select}
+      tools={TOOLS}
+    >
       <Palette />
       <SelectionBar />
       <CycleNotice />

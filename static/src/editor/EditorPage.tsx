@@ -6,7 +6,6 @@ import { Link, useParams } from "wouter";
 import { EmptyState } from "../ui/EmptyState";
 import { Loading } from "../ui/Loading";
 import { EditorCanvas } from "./EditorCanvas";
-import { focusCanvas } from "./focus";
 import { Inspector } from "./inspector/Inspector";
 import { Overlays } from "./Overlays";
 import { Plan } from "./Plan";
@@ -20,7 +19,6 @@ import { VersionHistory } from "./versions/VersionHistory";
 
 function Workspace() {
   useShortcuts();
-  useEffect(() => void requestAnimationFrame(focusCanvas), []);
   return (
     <main className="editor-body">
       <div className="editor-stage">
@@ -64,7 +62,11 @@ export default function EditorPage() {
   if (status !== "unavailable") return <Editor graphId={id} />;
   return (
     <main className="editor">
-      <EmptyState icon={CloudOff} title="This graph cannot be opened" actions={<Link href="/">Back to your graphs</Link>}>
+      <EmptyState
+        icon={CloudOff}
+        title="This graph cannot be opened"
+        actions={<Link href="/">Back to your graphs</Link>}
+      >
         {reason}
       </EmptyState>
     </main>

@@ -45,26 +45,55 @@ export function Overlays() {
   const own = selectedTask(useEditor.getState());
 
   if (overlay === "shortcuts") return <ShortcutSheet />;
-  if (overlay === "find") return <Picker key={overlay} title="Find" placeholder="Title, id, agent or prompt" choices={places()} />;
+  if (overlay === "find")
+    return <Picker key={overlay} title="Find" placeholder="Title, id, agent or prompt" choices={places()} />;
   if (overlay === "commands") {
-    const commands = ALL_COMMANDS.filter((command) => command !== COMMANDS.commands && isAvailable(command)).map(
-      ({ label, icon, keys, run }) => ({ key: label, label, icon, shortcut: showKeys(keys?.[0]), pick: () => run(camera) }),
+    const commands = ALL_COMMANDS.filter(
+      (command) => command !== COMMANDS.commands && isAvailable(command),
+    ).map(({ label, icon, keys, run }) => ({
+      key: label,
+      label,
+      icon,
+      shortcut: showKeys(keys?.[0]),
+      pick: () => run(camera),
+    }));
+    return (
+      <Picker
+        key={overlay}
+        title="Commands"
+        placeholder="A command or a task"
+        choices={[...commands, ...places()]}
+      />
     );
-    return <Picker key={overlay} title="Commands" placeholder="A command or a task" choices={[...commands, ...places()]} />;
   }
   if (overlay === "connect" && own) {
     const choices = tasks
       .filter((task) => task !== own && !task.depends_on?.includes(own.id))
       .map((task) => taskChoice(task, () => connectTasks({ source: own.id, target: task.id })));
-    return <Picker key={overlay} title={`Connect ${titleOf(own)} to…`} placeholder="The task that comes after it" choices={choices} />;
+    return (
+      <Picker
+        key={overlay}
+        title={`Connect ${titleOf(own)} to…`}
+        placeholder="The task that comes after it"
+        choices={choices}
+      />
+    );
   }
   if (overlay === "disconnect" && own) {
-    const cut = (task: Task, connection: Connection) => taskChoice(task, () => deleteSelection({ ...NOTHING, connections: [connection] }));
+    const cut = (task: Task, connection: Connection) =>
+      taskChoice(task, () => deleteSelection({ ...NOTHING, connections: [connection] }));
     const choices = tasks.flatMap((task) => {
       if (own.depends_on?.includes(task.id)) return cut(task, { source: task.id, target: own.id });
       return task.depends_on?.includes(own.id) ? cut(task, { source: own.id, target: task.id }) : [];
     });
-    return <Picker key={overlay} title={`Disconnect ${titleOf(own)} from…`} placeholder="A connected task" choices={choices} />;
+    return (
+      <Picker
+        key={overlay}
+        title={`Disconnect ${titleOf(own)} from…`}
+        placeholder="A connected task"
+        choices={choices}
+      />
+    );
   }
   return null;
 }

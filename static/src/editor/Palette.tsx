@@ -30,7 +30,12 @@ export const Palette = memo(function Palette() {
         );
       })}
       <Tooltip label="A sticky note, which runs ignore">
-        <Button variant="ghost" icon={StickyNote} onClick={() => COMMANDS.addNote.run(camera)} {...draggableNote()}>
+        <Button
+          variant="ghost"
+          icon={StickyNote}
+          onClick={() => COMMANDS.addNote.run(camera)}
+          {...draggableNote()}
+        >
           Note
         </Button>
       </Tooltip>

@@ -26,14 +26,27 @@ function search(choices: Choice[], query: string) {
   for (const choice of choices) {
     const label = choice.label.toLowerCase();
     const all = `${label} ${choice.detail?.toLowerCase() ?? ""}`;
-    const tests = [label === wanted, label.startsWith(wanted), label.includes(wanted), wanted.split(/\s+/).every((word) => all.includes(word))];
+    const tests = [
+      label === wanted,
+      label.startsWith(wanted),
+      label.includes(wanted),
+      wanted.split(/\s+/).every((word) => all.includes(word)),
+    ];
     ranks[tests.indexOf(true)]?.push(choice);
   }
   return ranks.flat();
 }
 
 /** A list to choose from by typing. */
-export function Picker({ title, placeholder, choices }: { title: string; placeholder: string; choices: Choice[] }) {
+export function Picker({
+  title,
+  placeholder,
+  choices,
+}: {
+  title: string;
+  placeholder: string;
+  choices: Choice[];
+}) {
   const [query, setQuery] = useState("");
   const [active, setActive] = useState(0);
   const listId = useId();
@@ -93,8 +106,16 @@ export function Picker({ title, placeholder, choices }: { title: string; placeho
           </div>
         ))}
       </div>
-      {!found.length && <p className="muted" role="status">Nothing matches.</p>}
-      {found.length > shown.length && <p className="muted small">{formatNumber(found.length - shown.length)} more. Type to narrow the list.</p>}
+      {!found.length && (
+        <p className="muted" role="status">
+          Nothing matches.
+        </p>
+      )}
+      {found.length > shown.length && (
+        <p className="muted small">
+          {formatNumber(found.length - shown.length)} more. Type to narrow the list.
+        </p>
+      )}
     </Dialog>
   );
 }

@@ -11,8 +11,12 @@ const STEPS_AT_ONCE = 25;
 const TASKS_A_STEP = 4;
 
 function Step({ number, layer }: { number: number; layer: number[] }) {
-  const named = useEditor(useShallow(({ document }) => layer.slice(0, TASKS_A_STEP).map((n) => document.tasks[n] as Task)));
-  const selected = useEditor(({ selection }) => named.find((task) => task?.id === selection.tasks.at(-1))?.id);
+  const named = useEditor(
+    useShallow(({ document }) => layer.slice(0, TASKS_A_STEP).map((n) => document.tasks[n] as Task)),
+  );
+  const selected = useEditor(
+    ({ selection }) => named.find((task) => task?.id === selection.tasks.at(-1))?.id,
+  );
   function selectAll() {
     select({ tasks: layer.map((n) => useEditor.getState().document.tasks[n]?.id as string) });
     revealSelection();
@@ -21,11 +25,22 @@ function Step({ number, layer }: { number: number; layer: number[] }) {
     <li className="row">
       {number > 1 && <ChevronRight size={13} aria-hidden />}
       <div className="plan-step">
-        <button type="button" className="plan-number" aria-label={`Step ${number}: select its ${plural(layer.length, "task")}`} onClick={selectAll}>
+        <button
+          type="button"
+          className="plan-number"
+          aria-label={`Step ${number}: select its ${plural(layer.length, "task")}`}
+          onClick={selectAll}
+        >
           {number}
         </button>
         {named.map((task) => (
-          <button key={task.id} type="button" className="truncate" aria-current={task.id === selected} onClick={() => showTask(task.id)}>
+          <button
+            key={task.id}
+            type="button"
+            className="truncate"
+            aria-current={task.id === selected}
+            onClick={() => showTask(task.id)}
+          >
             {titleOf(task)}
           </button>
         ))}
@@ -46,7 +61,9 @@ export function Plan() {
   const [shown, setShown] = useState(STEPS_AT_ONCE);
   return (
     <section className="plan row grow" aria-label="Plan">
-      <h2 title="Tasks in one step can run side by side. Each starts as soon as its own parents finish.">Plan</h2>
+      <h2 title="Tasks in one step can run side by side. Each starts as soon as its own parents finish.">
+        Plan
+      </h2>
       {!layers.length && <span className="muted">The order of your tasks will show here.</span>}
       <ol className="plain-list row">
         {layers.slice(0, shown).map((layer, depth) => (

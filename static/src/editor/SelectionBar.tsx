@@ -13,7 +13,14 @@ function Relatives({ id }: { id: string }) {
   const topology = useEditor((state) => topologyOf(state.document.tasks));
   const kinds = { upstream: ancestorsOf(topology, id), downstream: descendantsOf(topology, id) };
   return Object.entries(kinds).map(([kind, ids]) => (
-    <button key={kind} type="button" className="relatives" data-kind={kind} title={`Select it with all that is ${kind}`} onClick={() => select({ tasks: [id, ...ids] })}>
+    <button
+      key={kind}
+      type="button"
+      className="relatives"
+      data-kind={kind}
+      title={`Select it with all that is ${kind}`}
+      onClick={() => select({ tasks: [id, ...ids] })}
+    >
       {ids.size} {kind}
     </button>
   ));
@@ -32,7 +39,11 @@ export const SelectionBar = memo(function SelectionBar() {
       {task && <CommandButton command={COMMANDS.addTask} />}
       {task && <CommandButton command={COMMANDS.connect} />}
       {connection ? (
-        <IconButton icon={BetweenHorizontalStart} label="Insert a task here" onClick={() => insertTask(connection)} />
+        <IconButton
+          icon={BetweenHorizontalStart}
+          label="Insert a task here"
+          onClick={() => insertTask(connection)}
+        />
       ) : (
         <CommandButton command={COMMANDS.duplicate} />
       )}

@@ -16,7 +16,12 @@ const OTHERS = [
 export function ShortcutSheet() {
   const rows = [...ALL_COMMANDS.flatMap(({ label, keys }) => (keys ? [[label, keys[0]]] : [])), ...OTHERS];
   return (
-    <Dialog wide title="Keyboard shortcuts" description="They rest while you type in a field." onClose={() => openOverlay(null)}>
+    <Dialog
+      wide
+      title="Keyboard shortcuts"
+      description="They rest while you type in a field."
+      onClose={() => openOverlay(null)}
+    >
       <dl className="shortcut-sheet">
         {rows.map(([label, keys]) => (
           <div key={label} className="row">

@@ -20,10 +20,17 @@ function Title() {
   const title = useEditor((state) => state.document.title ?? "");
   const name = useEditor((state) => state.document.name);
   usePageTitle(title || name);
-  const retitle = (title: string) => edit("Retitle the graph", (document) => ({ ...document, title }), { coalesce: "title" });
+  const retitle = (title: string) =>
+    edit("Retitle the graph", (document) => ({ ...document, title }), { coalesce: "title" });
   return (
     <h1 className="graph-title" data-text={title || name}>
-      <input aria-label="Graph title" size={1} value={title} placeholder={name} onChange={({ target }) => retitle(target.value)} />
+      <input
+        aria-label="Graph title"
+        size={1}
+        value={title}
+        placeholder={name}
+        onChange={({ target }) => retitle(target.value)}
+      />
     </h1>
   );
 }
@@ -72,7 +79,14 @@ export function Toolbar({ graphId, editing }: { graphId: string; editing: boolea
           <GraphMenu graphId={graphId} />
         </div>
       )}
-      {editing && <RunButton graphId={graphId} document={() => useEditor.getState().document} save={() => autosave.flush()} onShowTask={showTask} />}
+      {editing && (
+        <RunButton
+          graphId={graphId}
+          document={() => useEditor.getState().document}
+          save={() => autosave.flush()}
+          onShowTask={showTask}
+        />
+      )}
     </TopBar>
   );
 }

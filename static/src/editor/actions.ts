@@ -1,7 +1,15 @@
 /** What the mouse, the keyboard and the command list can each do to the graph. */
 
 import { TASK_TYPES } from "../canvas/taskTypes";
-import { type Agent, type Connection, connectionKey, type Document, idMaker, type Point, type TaskType } from "../graph/document";
+import {
+  type Agent,
+  type Connection,
+  connectionKey,
+  type Document,
+  idMaker,
+  type Point,
+  type TaskType,
+} from "../graph/document";
 import { connect, graft, insertInto, move, remove } from "../graph/edits";
 import { boundsOf, boxesOf, CARD, freeSpot, NOTE, PITCH, shift, snap, taskBox } from "../graph/geometry";
 import { layOut } from "../graph/layout";
@@ -35,10 +43,12 @@ export function addTask({ type = "SINGLE", agent, at, after, before, into }: New
   if (after) changed = connect(changed, { source: after, target: id });
   if (before) changed = connect(changed, { source: id, target: before });
   if (into) changed = insertInto(changed, into, id);
-  if (edit(`Add ${id}`, () => changed, { select: { tasks: [id] } })) announce(`Added ${id}${after ? ` after ${after}` : ""}`);
+  if (edit(`Add ${id}`, () => changed, { select: { tasks: [id] } }))
+    announce(`Added ${id}${after ? ` after ${after}` : ""}`);
 }
 
-export const freePlace = (near: Point, size = CARD) => freeSpot({ ...near, ...size }, boxesOf(useEditor.getState().document));
+export const freePlace = (near: Point, size = CARD) =>
+  freeSpot({ ...near, ...size }, boxesOf(useEditor.getState().document));
 
 /** Adds a task where nothing is in the way: connected after the selected task, or else near `fallback`. */
 export function addNextTask(fallback: Point, seed: TaskSeed = {}) {
@@ -57,7 +67,10 @@ export function insertTask(into: Connection) {
 
 export function addNote(at: Point) {
   const id = idMaker(useEditor.getState().document.notes ?? [])("note_1");
-  const add = (document: Document) => ({ ...document, notes: [...(document.notes ?? []), { id, position: snap(at), ...NOTE }] });
+  const add = (document: Document) => ({
+    ...document,
+    notes: [...(document.notes ?? []), { id, position: snap(at), ...NOTE }],
+  });
   edit("Add a note", add, { select: { notes: [id] } });
   useEditor.setState({ editingNote: id });
 }
@@ -70,7 +83,8 @@ export function connectTasks(connection: Connection, replaced?: Connection) {
   if (exists && (!replaced || connectionKey(replaced) === connectionKey(connection))) {
     return announce(`${source} is already connected to ${target}`);
   }
-  const change = (document: Document) => connect(replaced ? remove(document, { connections: [replaced] }) : document, connection);
+  const change = (document: Document) =>
+    connect(replaced ? remove(document, { connections: [replaced] }) : document, connection);
   if (edit(`Connect ${source} → ${target}`, change)) announce(`Connected ${source} to ${target}`);
 }
 
@@ -87,13 +101,16 @@ export function deleteSelection(selection = useEditor.getState().selection) {
 
 export function nudge(by: Point) {
   const { selection } = useEditor.getState();
-  if (selection.tasks.length || selection.notes.length) edit("Move", (document) => move(document, selection, by), { coalesce: "nudge" });
+  if (selection.tasks.length || selection.notes.length)
+    edit("Move", (document) => move(document, selection, by), { coalesce: "nudge" });
 }
 
 /** Lays out the selected tasks if there are several, and otherwise all. Notes stay, so tasks keep clear of them. */
 export function tidy() {
   const { document, selection } = useEditor.getState();
-  const chosen = new Set(selection.tasks.length > 1 ? selection.tasks : document.tasks.map((task) => task.id));
+  const chosen = new Set(
+    selection.tasks.length > 1 ? selection.tasks : document.tasks.map((task) => task.id),
+  );
   const tasks = document.tasks.filter((task) => chosen.has(task.id));
   const laid = layOut(tasks);
   const others = boxesOf({ ...document, tasks: document.tasks.filter((task) => !chosen.has(task.id)) });

@@ -22,10 +22,12 @@ async function withFreeIds(part: Document): Promise<Document> {
   const relinked = { ...part, tasks: part.tasks.map((task) => relink(task, ids)) };
   if (!ids.size || part.tasks.length === 1 || !/\{[{%]/.test(JSON.stringify(part))) return relinked;
   try {
-    const body = { document: part, kind: "task", names: Object.fromEntries(ids) };
-    return (await api.post<{ document: Document }>("documents/rename/", body)).document;
+    const body = { document: part, ids: Object.fromEntries(ids) };
+    return (await api.post<{ document: Document }>("documents/rename-tasks/", body)).document;
   } catch (error) {
-    toast(`The copies' prompts still name the original tasks. ${(error as Error).message}`, { tone: "danger" });
+    toast(`The copies' prompts still name the original tasks. ${(error as Error).message}`, {
+      tone: "danger",
+    });
     return relinked;
   }
 }
@@ -54,7 +56,8 @@ export function copy(event: ClipboardEvent) {
   const part = selectedPart();
   if (!part || getSelection()?.toString()) return;
   event.preventDefault();
-  for (const type of [OWN_TYPE, "text/plain"]) event.clipboardData?.setData(type, JSON.stringify(part, null, 2));
+  for (const type of [OWN_TYPE, "text/plain"])
+    event.clipboardData?.setData(type, JSON.stringify(part, null, 2));
   if (event.type === "cut") deleteSelection();
   else announce(`Copied ${describeSelection()}`);
 }
@@ -66,7 +69,10 @@ export async function paste({ clipboardData }: ClipboardEvent, near: Point) {
   const form = new FormData();
   form.set("file", new File([text], "clipboard.yaml"));
   try {
-    const { document, notes } = await api.post<{ document: Document; notes: string[] }>("documents/import/", form);
+    const { document, notes } = await api.post<{ document: Document; notes: string[] }>(
+      "documents/import/",
+      form,
+    );
     await insert("Paste", document, near);
     if (notes.length) toast(notes.join(" "));
   } catch (error) {

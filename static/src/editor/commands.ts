@@ -1,6 +1,24 @@
 import {
-  BoxSelect, CopyPlus, History, Keyboard, Link2, type LucideIcon, Maximize, Network, Pencil, Plus, Redo2, Search,
-  StickyNote, Terminal, Trash2, Undo2, Unlink2, ZoomIn, ZoomOut, Scan,
+  BoxSelect,
+  CopyPlus,
+  History,
+  Keyboard,
+  Link2,
+  type LucideIcon,
+  Maximize,
+  Network,
+  Pencil,
+  Plus,
+  Redo2,
+  Scan,
+  Search,
+  StickyNote,
+  Terminal,
+  Trash2,
+  Undo2,
+  Unlink2,
+  ZoomIn,
+  ZoomOut,
 } from "lucide-react";
 import { ZOOM_STEP } from "../canvas/Controls";
 import type { Camera } from "../canvas/camera";
@@ -31,7 +49,12 @@ export const middleOf = (camera: Camera) => cardAround(centreOf(camera.view()));
 
 /** One list feeds the shortcuts, the command palette, the shortcut sheet and the buttons. */
 export const COMMANDS = {
-  addTask: { label: "Add a task after the selected one", icon: Plus, keys: ["N"], run: (camera) => addNextTask(middleOf(camera)) },
+  addTask: {
+    label: "Add a task after the selected one",
+    icon: Plus,
+    keys: ["N"],
+    run: (camera) => addNextTask(middleOf(camera)),
+  },
   addLoneTask: {
     label: "Add an unconnected task",
     icon: Plus,
@@ -50,8 +73,20 @@ export const COMMANDS = {
       revealSelection();
     },
   },
-  connect: { label: "Connect to…", icon: Link2, keys: ["C"], available: oneTask, run: () => openOverlay("connect") },
-  disconnect: { label: "Disconnect from…", icon: Unlink2, keys: ["Shift+C"], available: oneTask, run: () => openOverlay("disconnect") },
+  connect: {
+    label: "Connect to…",
+    icon: Link2,
+    keys: ["C"],
+    available: oneTask,
+    run: () => openOverlay("connect"),
+  },
+  disconnect: {
+    label: "Disconnect from…",
+    icon: Unlink2,
+    keys: ["Shift+C"],
+    available: oneTask,
+    run: () => openOverlay("disconnect"),
+  },
   open: {
     label: "Edit the selection",
     icon: Pencil,
@@ -69,7 +104,13 @@ export const COMMANDS = {
     available: ({ selection }) => selection.tasks.length + selection.notes.length > 0,
     run: duplicate,
   },
-  remove: { label: "Delete", icon: Trash2, keys: ["Delete", "Backspace"], available: ({ selection }) => sizeOf(selection) > 0, run: () => deleteSelection() },
+  remove: {
+    label: "Delete",
+    icon: Trash2,
+    keys: ["Delete", "Backspace"],
+    available: ({ selection }) => sizeOf(selection) > 0,
+    run: () => deleteSelection(),
+  },
   selectAll: {
     label: "Select all",
     icon: BoxSelect,
@@ -80,7 +121,13 @@ export const COMMANDS = {
     },
   },
   undo: { label: "Undo", icon: Undo2, keys: ["$mod+Z"], available: ({ past }) => past.length > 0, run: undo },
-  redo: { label: "Redo", icon: Redo2, keys: ["$mod+Shift+Z", "$mod+Y"], available: ({ future }) => future.length > 0, run: redo },
+  redo: {
+    label: "Redo",
+    icon: Redo2,
+    keys: ["$mod+Shift+Z", "$mod+Y"],
+    available: ({ future }) => future.length > 0,
+    run: redo,
+  },
   tidy: {
     label: "Tidy up",
     icon: Network,
@@ -93,27 +140,40 @@ export const COMMANDS = {
     },
   },
   fit: { label: "Fit to view", icon: Maximize, keys: ["F"], run: fit },
-  zoomIn: { label: "Zoom in", icon: ZoomIn, keys: ["+", "Shift++", "="], run: (camera) => camera.zoomBy(ZOOM_STEP) },
+  zoomIn: {
+    label: "Zoom in",
+    icon: ZoomIn,
+    keys: ["+", "Shift++", "="],
+    run: (camera) => camera.zoomBy(ZOOM_STEP),
+  },
   zoomOut: { label: "Zoom out", icon: ZoomOut, keys: ["-"], run: (camera) => camera.zoomBy(1 / ZOOM_STEP) },
   actualSize: { label: "Zoom to full size", icon: Scan, keys: ["0"], run: (camera) => camera.actualSize() },
   find: { label: "Find a task", icon: Search, keys: ["$mod+F", "/"], run: () => openOverlay("find") },
   versions: { label: "Version history", icon: History, keys: ["H"], run: () => openOverlay("versions") },
   commands: { label: "All commands", icon: Terminal, keys: ["$mod+K"], run: () => openOverlay("commands") },
-  shortcuts: { label: "Keyboard shortcuts", icon: Keyboard, keys: ["?", "Shift+?"], run: () => openOverlay("shortcuts") },
+  shortcuts: {
+    label: "Keyboard shortcuts",
+    icon: Keyboard,
+    keys: ["?", "Shift+?"],
+    run: () => openOverlay("shortcuts"),
+  },
 } satisfies Record<string, Command>;
 
 export const ALL_COMMANDS: Command[] = [
   ...Object.values(COMMANDS),
   ...Object.entries(TASK_TYPES)
     .filter(([type]) => type !== "SINGLE")
-    .map(([type, { label, icon }]): Command => ({
-      label: `Add: ${label}`,
-      icon,
-      run: (camera) => addNextTask(middleOf(camera), { type: type as TaskType }),
-    })),
+    .map(
+      ([type, { label, icon }]): Command => ({
+        label: `Add: ${label}`,
+        icon,
+        run: (camera) => addNextTask(middleOf(camera), { type: type as TaskType }),
+      }),
+    ),
 ];
 
-export const isAvailable = (command: Command, state = useEditor.getState()) => command.available?.(state) ?? true;
+export const isAvailable = (command: Command, state = useEditor.getState()) =>
+  command.available?.(state) ?? true;
 
 const MOD = /Mac|iPhone|iPad/.test(navigator.platform) ? "⌘" : "Ctrl";
 

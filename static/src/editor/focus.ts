@@ -1,4 +1,6 @@
 export const focusCanvas = () => document.querySelector<HTMLElement>(".editor .react-flow")?.focus();
 
 export const focusInspector = () =>
-  document.querySelector<HTMLElement>(".editor-side :is(input, textarea, select, [contenteditable])")?.focus();
+  document
+    .querySelector<HTMLElement>(".editor-side :is(input, textarea, select, [contenteditable])")
+    ?.focus();

@@ -71,7 +71,8 @@ function within(document: Document, selection: Selection): Selection {
   return sizeOf(kept) === sizeOf(selection) ? selection : kept;
 }
 
-export const sizeOf = ({ tasks, notes, connections }: Selection) => tasks.length + notes.length + connections.length;
+export const sizeOf = ({ tasks, notes, connections }: Selection) =>
+  tasks.length + notes.length + connections.length;
 
 /** Shows a document without making an undo step, as for changes that come from elsewhere. */
 export function showDocument(document: Document, selection = getState().selection) {
@@ -128,7 +129,10 @@ function travel(from: "past" | "future", to: "past" | "future", verb: string) {
   // If another tab's work has come in since, only this step's own changes are taken back.
   const after = document === step.after ? step.before : merge(step.after, step.before, document).document;
   lastEdit = { coalesce: undefined, at: 0 };
-  setState({ [from]: source.slice(0, -1), [to]: [...destination, { label: step.label, before: document, after, selection }] });
+  setState({
+    [from]: source.slice(0, -1),
+    [to]: [...destination, { label: step.label, before: document, after, selection }],
+  });
   showDocument(after, step.selection);
   announce(`${verb}: ${step.label}`);
 }
@@ -152,5 +156,7 @@ export const openOverlay = (overlay: Overlay | null) => setState({ overlay });
 
 /** The selected task, if there is exactly one. */
 export function selectedTask({ document, selection }: EditorState): Task | undefined {
-  return selection.tasks.length === 1 ? document.tasks.find((task) => task.id === selection.tasks[0]) : undefined;
+  return selection.tasks.length === 1
+    ? document.tasks.find((task) => task.id === selection.tasks[0])
+    : undefined;
 }

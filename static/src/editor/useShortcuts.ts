@@ -12,12 +12,14 @@ import { select, useEditor } from "./store";
 const TYPING = "input, textarea, select, [contenteditable]";
 const OVERLAYS = "[role=dialog], [role=menu]";
 
-const isIn = (event: Event, selector: string) => event.target instanceof Element && event.target.closest(selector) !== null;
+const isIn = (event: Event, selector: string) =>
+  event.target instanceof Element && event.target.closest(selector) !== null;
 
 /** Safari ends a composition before the key that confirms it arrives, and marks that key only by its code. */
 export const isComposing = (event: KeyboardEvent) => event.isComposing || event.keyCode === 229;
 
-const matches = (event: KeyboardEvent, keys: string) => parseKeybinding(keys).every((press) => matchKeyBindingPress(event, press));
+const matches = (event: KeyboardEvent, keys: string) =>
+  parseKeybinding(keys).every((press) => matchKeyBindingPress(event, press));
 
 export function useShortcuts() {
   const camera = useCamera();
@@ -33,9 +35,13 @@ export function useShortcuts() {
       const isPlain = !event.ctrlKey && !event.metaKey;
       if (isIn(event, TYPING) || (isPlain && isIn(event, ".editor-side"))) return;
       if (event.key === "Enter" && isIn(event, "button, a, summary")) return;
+      // Shortcuts work as soon as the page opens, and an arrow key then finds the canvas.
+      if (event.target === document.body && event.key in DIRECTIONS) focusCanvas();
       const direction = event.altKey && DIRECTIONS[event.key];
       const command = ALL_COMMANDS.find(({ keys }) => keys?.some((binding) => matches(event, binding)));
-      if (direction || command) event.preventDefault();
+      if (!direction && !command) return;
+      event.preventDefault();
+      if (event.target === document.body) focusCanvas();
       if (direction) nudge({ x: direction.x * GRID, y: direction.y * GRID });
       else if (command && isAvailable(command)) command.run(camera);
     }
@@ -49,7 +55,8 @@ export function useShortcuts() {
 
     const listeners = new AbortController();
     addEventListener("keydown", onKeyDown, listeners);
-    for (const type of ["copy", "cut", "paste"] as const) document.addEventListener(type, onClipboard, listeners);
+    for (const type of ["copy", "cut", "paste"] as const)
+      document.addEventListener(type, onClipboard, listeners);
     return () => listeners.abort();
   }, [camera]);
 }

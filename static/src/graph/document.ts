@@ -8,10 +8,7 @@ export type Note = NonNullable<Document["notes"]>[number];
 export type Point = Note["position"];
 
 /** Data flows from `source` to `target`, which depends on it. */
-export interface Connection {
-  source: string;
-  target: string;
-}
+export type Connection = { source: string; target: string };
 
 export const titleOf = (task: Task) => task.title || task.id;
 

@@ -40,8 +40,11 @@ const LISTS = new Map([
 /** Where something stands is not worth a question. */
 const PLACEMENT = ["position", "width", "height"];
 
-export const showValue = (value: unknown) =>
-  typeof value === "string" ? value : value == null ? "" : JSON.stringify(value);
+export function showValue(value: unknown): string {
+  if (Array.isArray(value)) return value.map(showValue).join(", ");
+  return isRecord(value) ? JSON.stringify(value) : String(value ?? "");
+}
+
 export const showField = (key: string) => key.replaceAll("_", " ");
 
 const content = (item: Item) =>

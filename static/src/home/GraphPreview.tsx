@@ -1,5 +1,6 @@
 import type { Task } from "../graph/document";
-import { boundsOf, CARD, curveBetween, inPort, outPort, PITCH, pathOf, taskBox } from "../graph/geometry";
+import { boundsOf, CARD, inPort, outPort, PITCH, taskBox } from "../graph/geometry";
+import { pathBetween } from "../graph/routing";
 import { buildTopology, layersOf } from "../graph/topology";
 
 /** Small graphs are drawn no larger than this, so that cards match across the gallery. */
@@ -24,9 +25,7 @@ export function GraphPreview({ tasks }: { tasks: Task[] }) {
     height,
   ];
   const connections = boxes.flatMap((box, child) =>
-    (topology.parents[child] ?? []).map((parent) =>
-      pathOf(curveBetween(outPort(boxes[parent] ?? box), inPort(box))),
-    ),
+    (topology.parents[child] ?? []).map((parent) => pathBetween(outPort(boxes[parent] ?? box), inPort(box))),
   );
   return (
     <svg className="graph-preview" viewBox={view.join(" ")} aria-hidden="true">

@@ -1,11 +1,17 @@
 /** Dragging a connection: to a port, to anywhere on a card, or to empty canvas for a new task. */
 
-import { type ConnectionLineComponentProps, type FinalConnectionState, useReactFlow, useViewportStore } from "@xyflow/react";
+import {
+  type ConnectionLineComponentProps,
+  type FinalConnectionState,
+  useReactFlow,
+  useViewportStore,
+} from "@xyflow/react";
 import { useEffect, useMemo, useRef } from "react";
 import { type CanvasEdge, idInDocument } from "../../canvas/elements";
 import { cycleClosedBy } from "../../graph/cycles";
 import type { Connection, Point } from "../../graph/document";
-import { CARD, curveBetween, inPort, outPort, overlap, pathOf, taskBox } from "../../graph/geometry";
+import { CARD, inPort, outPort, overlap, taskBox } from "../../graph/geometry";
+import { pathBetween } from "../../graph/routing";
 import { topologyOf } from "../../graph/topology";
 import { addTask, connectTasks } from "../actions";
 import { useEditor } from "../store";
@@ -21,7 +27,9 @@ function aim(from: Port, pointer: Point) {
   const forwards = from.type === "source";
   const spot = { ...pointer, width: 0, height: 0 };
   const { tasks } = useEditor.getState().document;
-  const task = tasks.findLast((task) => overlap(taskBox(task), spot)) ?? tasks.findLast((task) => overlap(taskBox(task), spot, REACH));
+  const task =
+    tasks.findLast((task) => overlap(taskBox(task), spot)) ??
+    tasks.findLast((task) => overlap(taskBox(task), spot, REACH));
   if (!task) return null;
   const port = (forwards ? inPort : outPort)(taskBox(task));
   // Every drag begins on its own card, so only that card's other port counts as a loop.
@@ -35,16 +43,25 @@ export function DraftConnection({ fromHandle, fromX, fromY, pointer }: Connectio
   const aimed = aim(fromHandle, at);
   const { source, target } = aimed?.connection ?? {};
   const cycle = useMemo(
-    () => (source && target ? cycleClosedBy(topologyOf(useEditor.getState().document.tasks), { source, target }) : null),
+    () =>
+      source && target
+        ? cycleClosedBy(topologyOf(useEditor.getState().document.tasks), { source, target })
+        : null,
     [source, target],
   );
   useEffect(() => useEditor.setState({ cycle }), [cycle]);
   const [from, to] = [{ x: fromX, y: fromY }, aimed?.port ?? at];
-  const path = pathOf(fromHandle.type === "source" ? curveBetween(from, to) : curveBetween(to, from));
+  const path = fromHandle.type === "source" ? pathBetween(from, to) : pathBetween(to, from);
   return (
     <>
       <path className="connection" data-mark={cycle ? "cycle" : "draft"} d={path} />
-      <circle className="draft-end" data-refused={cycle ? true : undefined} cx={to.x} cy={to.y} r={source ? 7 : 4} />
+      <circle
+        className="draft-end"
+        data-refused={cycle ? true : undefined}
+        cx={to.x}
+        cy={to.y}
+        r={source ? 7 : 4}
+      />
     </>
   );
 }
@@ -66,7 +83,8 @@ export function useConnecting() {
         const old = replaced.current;
         replaced.current = undefined;
         useEditor.setState({ cycle: null });
-        const { clientX: x, clientY: y } = "changedTouches" in event ? (event.changedTouches[0] as Touch) : event;
+        const { clientX: x, clientY: y } =
+          "changedTouches" in event ? (event.changedTouches[0] as Touch) : event;
         if (!fromHandle || !document.elementFromPoint(x, y)?.closest(".react-flow__pane")) return;
         const at = screenToFlowPosition({ x, y }, { snapToGrid: false });
         const aimed = aim(fromHandle, at);

@@ -4,9 +4,10 @@ import { useReactFlow } from "@xyflow/react";
 import { type DragEvent, useMemo } from "react";
 import type { Connection } from "../../graph/document";
 import { cardAround } from "../../graph/geometry";
+import { connectionNear } from "../../graph/routing";
 import { addNote, addTask, type TaskSeed } from "../actions";
 import { focusCanvas } from "../focus";
-import { connectionUnder } from "./moving";
+import { useEditor } from "../store";
 
 // A drag's data stays hidden until the drop, so its type has to say what it carries.
 const TASK = "application/x-swarm-task";
@@ -27,12 +28,14 @@ export const draggableNote = () => draggable(NOTE, {});
 export function useDropping(onInsertion: (connection: Connection | null) => void) {
   const { screenToFlowPosition } = useReactFlow();
   return useMemo(() => {
-    const pointer = ({ clientX: x, clientY: y }: DragEvent) => screenToFlowPosition({ x, y }, { snapToGrid: false });
+    const pointer = ({ clientX: x, clientY: y }: DragEvent) =>
+      screenToFlowPosition({ x, y }, { snapToGrid: false });
+    const under = (event: DragEvent) => connectionNear(useEditor.getState().document.tasks, pointer(event));
     const carries = (event: DragEvent, type: string) => event.dataTransfer.types.includes(type);
     return {
       onDragOver(event: DragEvent) {
         if (carries(event, TASK) || carries(event, NOTE)) event.preventDefault();
-        if (carries(event, TASK)) onInsertion(connectionUnder(pointer(event)));
+        if (carries(event, TASK)) onInsertion(under(event));
       },
       onDragLeave: () => onInsertion(null),
       onDrop(event: DragEvent) {
@@ -42,7 +45,12 @@ export function useDropping(onInsertion: (connection: Connection | null) => void
         focusCanvas();
         const at = cardAround(pointer(event));
         if (carries(event, NOTE)) addNote(at);
-        else addTask({ ...JSON.parse(event.dataTransfer.getData(TASK)), at, into: connectionUnder(pointer(event)) });
+        else
+          addTask({
+            ...JSON.parse(event.dataTransfer.getData(TASK)),
+            at,
+            into: under(event),
+          });
       },
     };
   }, [screenToFlowPosition, onInsertion]);

@@ -5,7 +5,8 @@ import { useCallback, useRef, useState } from "react";
 import { type CanvasNode, idInDocument, isTaskNode, noteNodeId, taskNodeId } from "../../canvas/elements";
 import type { Connection, Document, Point } from "../../graph/document";
 import { insertInto } from "../../graph/edits";
-import { type Box, CARD, centreOf, connectionNear, noteBox, taskBox } from "../../graph/geometry";
+import { type Box, centreOf, noteBox, taskBox } from "../../graph/geometry";
+import { connectionNear } from "../../graph/routing";
 import { topologyOf } from "../../graph/topology";
 import { announce } from "../../ui/announcer";
 import { edit, useEditor } from "../store";
@@ -14,20 +15,17 @@ type Moving = ReadonlyMap<string, Partial<Box>>;
 
 const STILL: Moving = new Map();
 
-export function connectionUnder(centre: Point) {
-  const { tasks } = useEditor.getState().document;
-  return connectionNear(tasks, topologyOf(tasks).parents, centre, CARD.height / 2);
-}
-
 /** Only a lone task with no connections is inserted, so that rearranging a graph never rewires it. */
 function insertionFor(moving: Moving) {
   const [[nodeId, box] = ["", {}]] = moving;
   if (moving.size !== 1 || !isTaskNode(nodeId)) return null;
-  const { numbers, parents, children } = topologyOf(useEditor.getState().document.tasks);
-  const number = numbers.get(idInDocument(nodeId)) ?? -1;
+  const id = idInDocument(nodeId);
+  const { tasks } = useEditor.getState().document;
+  const { numbers, parents, children } = topologyOf(tasks);
+  const number = numbers.get(id) ?? -1;
   if (parents[number]?.length || children[number]?.length) return null;
-  const connection = connectionUnder(centreOf({ ...taskBox({}), ...box }));
-  return connection && { connection, id: idInDocument(nodeId) };
+  const connection = connectionNear(tasks, centreOf({ ...taskBox({}), ...box }), id);
+  return connection && { connection, id };
 }
 
 function settle(document: Document, moving: Moving): Document {

@@ -8,15 +8,28 @@ export function Inspector() {
   return (
     <div className="stack page-body">
       <Field label="Title">
-        <Input value={task.title ?? ""} placeholder={task.id} onChange={({ target }) => updateTask(task.id, { title: target.value })} />
+        <Input
+          value={task.title ?? ""}
+          placeholder={task.id}
+          onChange={({ target }) => updateTask(task.id, { title: target.value })}
+        />
       </Field>
       <Field label="Agent">
-        <Select value={task.agent_id} onChange={({ target }) => updateTask(task.id, { agent_id: target.value })}>
-          {agents?.map(({ id }) => <option key={id}>{id}</option>)}
+        <Select
+          value={task.agent_id}
+          onChange={({ target }) => updateTask(task.id, { agent_id: target.value })}
+        >
+          {agents?.map(({ id }) => (
+            <option key={id}>{id}</option>
+          ))}
         </Select>
       </Field>
       <Field label="Prompt">
-        <Textarea rows={10} value={task.prompt_template ?? ""} onChange={({ target }) => updateTask(task.id, { prompt_template: target.value })} />
+        <Textarea
+          rows={10}
+          value={task.prompt_template ?? ""}
+          onChange={({ target }) => updateTask(task.id, { prompt_template: target.value })}
+        />
       </Field>
     </div>
   );

@@ -99,7 +99,9 @@ export class Autosave {
   async restore(number: number, apply: (document: Document) => void) {
     await this.flush();
     await this.inTurn(async () => {
-      const graph = await api.post<Graph>(`${this.path}versions/${number}/restore/`, { base_revision: this.draft?.revision });
+      const graph = await api.post<Graph>(`${this.path}versions/${number}/restore/`, {
+        base_revision: this.draft?.revision,
+      });
       const document = placeMissing(graph.document);
       apply(document);
       this.adopt(graph, document);
@@ -149,12 +151,23 @@ export class Autosave {
   private adopt(graph: Graph, document: Document, shown = document) {
     const key = this.draft?.key ?? newDraftKey(this.graphId);
     const isNews = shown !== this.draft?.document;
-    this.draft = { key, document: shown, base: placeMissing(graph.document), revision: graph.revision, unanswered: [] };
+    this.draft = {
+      key,
+      document: shown,
+      base: placeMissing(graph.document),
+      revision: graph.revision,
+      unanswered: [],
+    };
     this.saved = document;
     this.failing = false;
     this.disputed = undefined;
     if (isNews) this.listener?.onDocument(shown);
-    this.listener?.onState({ status: this.dirty ? "saving" : "saved", reason: "", conflicts: [], inBin: Boolean(graph.deleted_at) });
+    this.listener?.onState({
+      status: this.dirty ? "saving" : "saved",
+      reason: "",
+      conflicts: [],
+      inBin: Boolean(graph.deleted_at),
+    });
     void this.keep();
     if (this.dirty) this.saveIn(QUIET_MS);
     else if (this.leftovers.length) {
@@ -178,7 +191,9 @@ export class Autosave {
     if (!draft || (graph.revision === draft.revision && !always)) return;
     const theirs = placeMissing(graph.document);
     const base = draft.unanswered.find((sent) => same(sent, theirs)) ?? draft.base;
-    const { document, conflicts } = this.dirty ? merge(base, draft.document, theirs, choices) : { document: theirs, conflicts: [] };
+    const { document, conflicts } = this.dirty
+      ? merge(base, draft.document, theirs, choices)
+      : { document: theirs, conflicts: [] };
     const open = conflicts.filter(({ key }) => !choices.has(key));
     if (open.length) {
       this.disputed = { graph, choices };
@@ -200,7 +215,8 @@ export class Autosave {
       this.adopt(graph, document, this.draft.document);
       this.channel.postMessage(null);
     } catch (error) {
-      if (error instanceof ApiError && error.code === "stale") return this.receive(error.body.current as Graph);
+      if (error instanceof ApiError && error.code === "stale")
+        return this.receive(error.body.current as Graph);
       this.fail(error as ApiError);
       throw error;
     }

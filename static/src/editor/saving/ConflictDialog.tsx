@@ -37,10 +37,17 @@ export function ConflictDialog({ conflicts, onClose }: { conflicts: Conflict[]; 
           {SIDES.map(([side, name]) => (
             <label key={side}>
               <span className="checkbox">
-                <input type="radio" name={conflict.key} checked={choices.get(conflict.key) === side} onChange={() => setChoices(new Map(choices).set(conflict.key, side))} />
+                <input
+                  type="radio"
+                  name={conflict.key}
+                  checked={choices.get(conflict.key) === side}
+                  onChange={() => setChoices(new Map(choices).set(conflict.key, side))}
+                />
                 {name}
               </span>
-              <span className="conflict-text" dir="auto">{conflict[side] || <i className="muted">Empty</i>}</span>
+              <span className="conflict-text" dir="auto">
+                {conflict[side] || <i className="muted">Empty</i>}
+              </span>
             </label>
           ))}
         </fieldset>

@@ -43,16 +43,40 @@ export function SaveNotices() {
   const restore = () => api.post(`graphs/${graphId}/restore/`).then(() => autosave.pull(), toastError);
   return (
     <div className="save-notices">
-      {status === "offline" && <Notice tone="warning">The server cannot be reached. {whereabouts}, and saving resumes when it is back.</Notice>}
-      {status === "refused" && <Notice tone="danger">Not saved. {reason} {whereabouts}.</Notice>}
+      {status === "offline" && (
+        <Notice tone="warning">
+          The server cannot be reached. {whereabouts}, and saving resumes when it is back.
+        </Notice>
+      )}
+      {status === "refused" && (
+        <Notice tone="danger">
+          Not saved. {reason} {whereabouts}.
+        </Notice>
+      )}
       {status === "conflict" && (
-        <Notice tone="warning" action={<Button size="small" onClick={() => setPostponed(false)}>Choose what to keep</Button>}>
+        <Notice
+          tone="warning"
+          action={
+            <Button size="small" onClick={() => setPostponed(false)}>
+              Choose what to keep
+            </Button>
+          }
+        >
           This graph was also changed elsewhere. Saving waits for your choice.
         </Notice>
       )}
-      {status === "conflict" && !postponed && <ConflictDialog conflicts={conflicts} onClose={() => setPostponed(true)} />}
+      {status === "conflict" && !postponed && (
+        <ConflictDialog conflicts={conflicts} onClose={() => setPostponed(true)} />
+      )}
       {inBin && (
-        <Notice tone="warning" action={<Button size="small" onClick={restore}>Restore</Button>}>
+        <Notice
+          tone="warning"
+          action={
+            <Button size="small" onClick={restore}>
+              Restore
+            </Button>
+          }
+        >
           This graph is in the bin.
         </Notice>
       )}

@@ -16,12 +16,15 @@ export interface Draft {
 
 const store = createStore("swarm-canvas", "drafts");
 
-export const newDraftKey = (graphId: string) => `${graphId}/${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
+export const newDraftKey = (graphId: string) =>
+  `${graphId}/${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
 export const writeDraft = (draft: Draft) => set(draft.key, draft, store);
 export const deleteDraft = (key: string) => del(key, store);
 
 /** Newest first. */
 export async function readDrafts(graphId: string): Promise<Draft[]> {
   const own = (await keys<string>(store)).filter((key) => key.startsWith(`${graphId}/`));
-  return (await getMany<Draft>(own, store)).filter(Boolean).sort((a, b) => b.writtenAt - a.writtenAt);
+  return (await getMany<Draft>(own, store))
+    .filter((draft) => draft !== undefined)
+    .sort((a, b) => b.writtenAt - a.writtenAt);
 }

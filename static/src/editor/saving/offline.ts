@@ -20,10 +20,15 @@ export function keepPageOffline() {
       .catch(() => {});
   // Every graph has the same page.
   void keep(location.pathname, "/graphs/");
-  void caches.keys().then((names) => names.filter((old) => old.startsWith(CACHE) && old !== name).map((old) => caches.delete(old)));
+  void caches
+    .keys()
+    .then((names) =>
+      names.filter((old) => old.startsWith(CACHE) && old !== name).map((old) => caches.delete(old)),
+    );
   const observer = new PerformanceObserver((list) => {
     for (const file of list.getEntries() as PerformanceResourceTiming[]) {
-      if (file.initiatorType !== "fetch" && file.name.startsWith(`${location.origin}/static/`)) void keep(file.name);
+      if (file.initiatorType !== "fetch" && file.name.startsWith(`${location.origin}/static/`))
+        void keep(file.name);
     }
   });
   observer.observe({ type: "resource", buffered: true });

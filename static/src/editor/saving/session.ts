@@ -34,7 +34,11 @@ export function useAutosave(graphId: string) {
     const unsubscribe = useEditor.subscribe(({ document }) => own.changed(document));
     const listeners = new AbortController();
     addEventListener("focus", () => own.pull(), listeners);
-    document.addEventListener("visibilitychange", () => (document.hidden ? own.hurry() : own.pull()), listeners);
+    document.addEventListener(
+      "visibilitychange",
+      () => (document.hidden ? own.hurry() : own.pull()),
+      listeners,
+    );
     addEventListener(
       "beforeunload",
       (event) => {

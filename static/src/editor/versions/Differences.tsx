@@ -38,7 +38,11 @@ export function Differences({ differences, taskId, onShowTask }: DifferencesProp
           ))}
         </div>
       ))}
-      {differences.length > shown.size && <p className="muted">{formatNumber(differences.length - shown.size)} more. Select a task to see its own.</p>}
+      {differences.length > shown.size && (
+        <p className="muted">
+          {formatNumber(differences.length - shown.size)} more. Select a task to see its own.
+        </p>
+      )}
     </section>
   );
 }

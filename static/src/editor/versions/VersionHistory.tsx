@@ -38,7 +38,11 @@ function NameDialog({ path, version, onClose }: { path: string; version?: Summar
       title={version ? `Name version ${version.number}` : "Save the draft as a version"}
       onClose={onClose}
       onSubmit={naming.mutate}
-      footer={<Button variant="primary" type="submit" busy={naming.isPending}>Save</Button>}
+      footer={
+        <Button variant="primary" type="submit" busy={naming.isPending}>
+          Save
+        </Button>
+      }
     >
       <Field label="Name" error={naming.error?.message}>
         <Input value={name} maxLength={200} onChange={({ target }) => setName(target.value)} />
@@ -60,7 +64,8 @@ export function VersionHistory() {
   const changes = useMemo(() => old && diff(placeMissing(old), document), [old, document]);
 
   const restoring = useMutation({
-    mutationFn: (chosen: Summary) => autosave.restore(chosen.number, (restored) => edit(`Restore ${nameOf(chosen)}`, () => restored)),
+    mutationFn: (chosen: Summary) =>
+      autosave.restore(chosen.number, (restored) => edit(`Restore ${nameOf(chosen)}`, () => restored)),
     onSuccess(_, chosen) {
       openOverlay(null);
       toast(`Restored ${nameOf(chosen)}. The draft that it replaced is now a version too.`);
@@ -72,7 +77,8 @@ export function VersionHistory() {
   });
 
   useEffect(() => {
-    const leave = (event: KeyboardEvent) => event.key === "Escape" && !event.defaultPrevented && !event.isComposing && openOverlay(null);
+    const leave = (event: KeyboardEvent) =>
+      event.key === "Escape" && !event.defaultPrevented && !event.isComposing && openOverlay(null);
     addEventListener("keydown", leave);
     return () => removeEventListener("keydown", leave);
   }, []);
@@ -84,14 +90,28 @@ export function VersionHistory() {
           <Button icon={ArrowLeft} autoFocus onClick={() => openOverlay(null)}>
             Back to editing
           </Button>
-          <span className="grow truncate muted">{version.data && `What has changed since ${nameOf(version.data)}`}</span>
+          <span className="grow truncate muted">
+            {version.data && `What has changed since ${nameOf(version.data)}`}
+          </span>
           {version.data && (
-            <Button variant="primary" icon={RotateCcw} busy={restoring.isPending} disabled={!changes?.differences.length} onClick={() => restoring.mutate(version.data)}>
+            <Button
+              variant="primary"
+              icon={RotateCcw}
+              busy={restoring.isPending}
+              disabled={!changes?.differences.length}
+              onClick={() => restoring.mutate(version.data)}
+            >
               Restore this version
             </Button>
           )}
         </div>
-        <ReadOnlyCanvas key={version.data?.number} document={changes?.union ?? document} diff={changes} selectedId={taskId} onSelect={setTaskId} />
+        <ReadOnlyCanvas
+          key={version.data?.number}
+          document={changes?.union ?? document}
+          diff={changes}
+          selectedId={taskId}
+          onSelect={setTaskId}
+        />
       </div>
       <aside className="editor-side versions" aria-label="Version history">
         <div className="row">
@@ -106,23 +126,40 @@ export function VersionHistory() {
               <ul className="plain-list version-list">
                 {list.map((item) => (
                   <li key={item.number} className="row">
-                    <button type="button" className="grow" aria-current={item.number === number} onClick={() => setPicked(item.number)}>
+                    <button
+                      type="button"
+                      className="grow"
+                      aria-current={item.number === number}
+                      onClick={() => setPicked(item.number)}
+                    >
                       <b className="truncate">{nameOf(item)}</b>
                       <span className="muted small" title={formatDate(item.created_at)}>
                         {formatAgo(item.created_at)} · {plural(item.task_count, "task")}
                       </span>
                     </button>
-                    <IconButton icon={Pencil} size="small" label={`Rename ${nameOf(item)}`} onClick={() => setNaming({ version: item })} />
+                    <IconButton
+                      icon={Pencil}
+                      size="small"
+                      label={`Rename ${nameOf(item)}`}
+                      onClick={() => setNaming({ version: item })}
+                    />
                   </li>
                 ))}
               </ul>
             ) : (
-              <p className="muted">None yet. One is kept when you run the graph, every ten minutes while you edit, and whenever you save one here.</p>
+              <p className="muted">
+                None yet. One is kept when you run the graph, every ten minutes while you edit, and whenever
+                you save one here.
+              </p>
             )
           }
         </Loaded>
         {number !== undefined && (
-          <Loaded query={version}>{() => <Differences differences={changes?.differences ?? []} taskId={taskId} onShowTask={setTaskId} />}</Loaded>
+          <Loaded query={version}>
+            {() => (
+              <Differences differences={changes?.differences ?? []} taskId={taskId} onShowTask={setTaskId} />
+            )}
+          </Loaded>
         )}
       </aside>
       {naming && <NameDialog path={path} version={naming.version} onClose={() => setNaming(undefined)} />}
