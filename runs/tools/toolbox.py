@@ -1,0 +1,219 @@
+"""The one way to a tool. An agent's list, grants, approvals and limits are enforced here, never by the model."""
+
+import asyncio
+import json
+import logging
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, nullcontext
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypedDict
+
+from django.conf import settings
+from pydantic_core import from_json
+
+from editor.graph.problems import Suggestions, quoted
+from editor.graph.schema import Agent, BaseTask
+from runs.engine.driver import Driver
+from runs.engine.stops import TaskError
+from runs.journal.journal import Journal, StepRequest
+from runs.llm.gateway import Allowance
+from runs.models import Artifact, Form, Grant, Reading, Step, StepKind, StepStatus
+from runs.tools import catalog
+from runs.tools.consent import require_consent
+from runs.tools.context import ToolContext
+from runs.tools.lanes import Lanes
+from runs.tools.output import bounded_text
+from runs.tools.registry import Permission, Tool, ToolError
+from runs.tools.resources import Resources
+from runs.tools.workspace import Workspace
+
+logger = logging.getLogger(__name__)
+
+MAX_LISTED_FILES = 100  # In a step's result. The run's artifacts and readings have them all.
+
+
+class ToolResult(TypedDict):
+    tool: str
+    arguments: Any
+    text: str
+    failed: bool
+    read: list[dict[str, Any]]
+    wrote: list[dict[str, Any]]
+
+
+@dataclass
+class Call:
+    task: BaseTask
+    request: StepRequest
+    tool: Tool
+    arguments: Any
+    allowance: Allowance
+
+
+def result_of(request: StepRequest, text: str, *, failed: bool) -> ToolResult:
+    tool, arguments = request.details["tool"], request.details["arguments"]
+    return ToolResult(tool=tool, arguments=arguments, text=text, failed=failed, read=[], wrote=[])
+
+
+def read_json(text: str) -> tuple[Any, str]:
+    """The arguments for the record, and what is wrong with them."""
+    try:
+        arguments = from_json(text.encode(errors="replace").strip() or b"{}", allow_inf_nan=False)
+    except ValueError as error:
+        return text, f"The arguments are not valid JSON: {error}."
+    return arguments, "" if isinstance(arguments, dict) else "The arguments must be a JSON object."
+
+
+class Toolbox:
+    wire_name = staticmethod(catalog.wire_name)
+
+    def __init__(self, journal: Journal, driver: Driver, query: Callable[[Callable[[], Any]], Awaitable[Any]]) -> None:
+        self._journal, self._driver, self._query = journal, driver, query
+        self._tools: dict[tuple[str, ...], dict[str, Tool]] = {}
+        self._workspace: Workspace | None = None
+        self._resources = Resources(journal.run.id)
+        self._lanes = Lanes()
+        self._places = asyncio.Semaphore(settings.SWARM_TOOL_CONCURRENCY)
+        self._loading, self._writing = asyncio.Lock(), asyncio.Lock()
+
+    async def definitions(self, agent: Agent) -> list[dict[str, Any]]:
+        """The agent's tools, as a provider takes them."""
+        described = (
+            {"name": name, "description": tool.description, "parameters": tool.schema}
+            for name, tool in (await self._tools_of(agent)).items()
+        )
+        return [{"type": "function", "function": function} for function in described]
+
+    async def call(
+        self, task: BaseTask, key: str, agent: Agent, name: str, arguments: str, allowance: Allowance
+    ) -> str:
+        """The text for the model. Whatever the model could mend comes back as text too."""
+        result = await self.use(task, key, agent, name, arguments, allowance)
+        return f"Error: {result['text']}" if result["failed"] else result["text"]
+
+    async def use(
+        self, task: BaseTask, key: str, agent: Agent, name: str, arguments: str, allowance: Allowance
+    ) -> ToolResult:
+        """One step. `name` is the tool's name in the graph or on the wire. May raise Suspended or AwaitingPerson."""
+        self._driver.return_unused_slot(task.id)
+        tools = await self._tools_of(agent)
+        tool = tools.get(name) or tools.get(catalog.wire_name(name))
+        given, fault = read_json(arguments)
+        details = {"tool": tool.name if tool else name, "arguments": given}
+        request = StepRequest(task.id, key, StepKind.TOOL, agent.id, details)
+        async with self._lanes.turn(task.id, key, exclusive=bool(tool and tool.side_effects)):
+            if (step := self._journal.recall(request)) and step.status == StepStatus.COMPLETED:
+                return step.result  # type: ignore[no-any-return]
+            self._driver.stop_if_pausing()
+            try:
+                if not tool:
+                    hint = Suggestions().nearest(name, tools) or f" Your tools: {', '.join(tools) or 'none'}."
+                    raise ToolError(f"You have no tool {quoted(name)}.{hint}")
+                if fault:
+                    raise ToolError(fault)
+                return await self._use(Call(task, request, tool, tool.parse(given), allowance))
+            except ToolError as error:
+                return await self._record(request, str(error), failed=True)
+
+    def note_reading(self, task_id: str, path: str, version: int) -> None:
+        self._journal.attach(Reading(run_id=self._journal.run.id, task_id=task_id, path=path, version=version))
+
+    async def close(self, *, at_once: bool) -> None:
+        if self._workspace:
+            await self._resources.close(at_once=at_once)
+
+    async def _tools_of(self, agent: Agent) -> dict[str, Tool]:
+        names = tuple(agent.tools)
+        if names and names not in self._tools:
+            async with self._loading:
+                try:
+                    found = await self._query(partial(catalog.resolve, names))
+                except ToolError as error:
+                    raise TaskError(f"Agent {quoted(agent.id)} cannot work. {error}") from None
+                self._workspace = self._workspace or await self._query(partial(Workspace.load, self._journal.run))
+                self._tools[names] = {catalog.wire_name(name): tool for name, tool in found.items()}
+        return self._tools.get(names, {})
+
+    async def _use(self, call: Call) -> ToolResult:
+        run, tool = self._journal.run, call.tool
+        if run.rehearsal and (tool.needs_grant or tool.side_effects):
+            return await self._record(call.request, f"This is a rehearsal, so {tool.name} was not called.", failed=False)
+        if not run.rehearsal:
+            # Read for each call, so that revoking a grant holds at once.
+            grant = await self._query(Grant.objects.filter(graph=run.graph_id, tool=tool.name).first)
+            require_consent(self._journal, call.request, tool, grant, await asyncio.to_thread(tool.caution))
+        result: ToolResult = await self._journal.step(call.request, partial(self._work, call), self._admit(tool))
+        return result
+
+    async def _record(self, request: StepRequest, text: str, *, failed: bool) -> ToolResult:
+        result = result_of(request, text, failed=failed)
+        await self._journal.step(request, lambda _: asyncio.sleep(0, result), nullcontext())
+        return result
+
+    @asynccontextmanager
+    async def _admit(self, tool: Tool) -> AsyncIterator[None]:
+        # Edits take turns, so that two agents' edits of one file both land.
+        edits = tool.permission == Permission.WRITE and tool.side_effects and not tool.server
+        async with self._writing if edits else nullcontext(), self._places:
+            self._driver.stop_if_pausing()
+            yield
+
+    async def _work(self, call: Call, step: Step) -> ToolResult:
+        assert self._workspace
+        if call.tool.side_effects:
+            await self._journal.commit()  # The intent, so that a crash from here on is known to have cut it off.
+        context = ToolContext(self._workspace, self._resources)
+        seconds, started = call.allowance.seconds, time.monotonic()
+        try:
+            async with asyncio.timeout(seconds):
+                output, failed = await self._run(call, context)
+        except BaseException as error:
+            for interrupt in context.interrupts:
+                interrupt()
+            if isinstance(error, TimeoutError):
+                limit = f"the task's time limit of {call.task.timeout_seconds:g} s"
+                raise TaskError(f"Timed out: the tool {quoted(call.tool.name)} ran past {limit}.") from None
+            raise
+        # Not a subtraction, so that calls side by side use up their time once.
+        call.allowance.seconds = min(call.allowance.seconds, seconds - (time.monotonic() - started))
+        if failed:
+            context.changes.clear()
+        text = await asyncio.to_thread(bounded_text, output, context)
+        return self._keep(result_of(call.request, text, failed=failed), context, step)
+
+    async def _run(self, call: Call, context: ToolContext) -> tuple[str, bool]:
+        try:
+            output = await call.tool.run(call.arguments, context)
+            return output if isinstance(output, str) else json.dumps(output, ensure_ascii=False, default=str), False
+        except ToolError as error:
+            return str(error), True
+        except Exception as error:
+            logger.exception("The tool %r met an unexpected error", call.tool.name)
+            return f"The tool met an unexpected error ({type(error).__name__}). The server's log has more.", True
+
+    def _keep(self, result: ToolResult, context: ToolContext, step: Step) -> ToolResult:
+        """Nothing is awaited from here to the step's end, so its files and its result are one commit."""
+        assert self._workspace
+        wrote: list[Artifact] = []
+        try:
+            wrote, newer = self._workspace.commit(context.files, context.changes, step.task_id, step.agent_id)
+        except ToolError as error:
+            result.update({"text": f"{error} No change to the workspace was kept.", "failed": True})
+        else:
+            for other in newer[:MAX_LISTED_FILES]:
+                lost = f"Your change to {quoted(other.path)} was not kept, because task {quoted(other.task_id)}"
+                result["text"] += f"\n{lost} changed that file meanwhile. Read it again, and redo the change."
+                result["failed"] = True
+        read = [context.files[path] for path in sorted(context.read_paths)]
+        self._journal.attach(*wrote)
+        for artifact in read:
+            self.note_reading(step.task_id, artifact.path, artifact.version)
+        result["read"] = [{"path": each.path, "version": each.version} for each in read[:MAX_LISTED_FILES]]
+        result["wrote"] = [
+            {"path": each.path, "version": each.version, "deleted": each.form == Form.DELETED}
+            for each in wrote
+            if each.form != Form.FOLDER
+        ][:MAX_LISTED_FILES]
+        return result
