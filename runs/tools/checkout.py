@@ -51,7 +51,9 @@ class Checkout:
     def lay_out(self, files: Files) -> None:
         stale = [path for path, laid in self._laid.items() if laid.content != content_of(files.get(path))]
         needed = {folder for path in files for folder in folders_of(path)} if stale else set()
-        for path in sorted({*stale, *(folder for path in stale for folder in folders_of(path))}, reverse=True):
+        for path in sorted(
+            {*stale, *(folder for path in stale for folder in folders_of(path))}, reverse=True
+        ):
             target = self.root / path
             if path in self._laid and self._laid[path].content.form != Form.FOLDER:
                 target.unlink()
@@ -94,7 +96,12 @@ class Checkout:
         changes, read = {}, []
         for path, status in found.items():
             laid = self._laid.get(path)
-            if laid and status.st_atime_ns and stat.S_ISREG(status.st_mode) and status.st_ino == laid.stamp[-1]:
+            if (
+                laid
+                and status.st_atime_ns
+                and stat.S_ISREG(status.st_mode)
+                and status.st_ino == laid.stamp[-1]
+            ):
                 read.append(path)
             if stat.S_ISDIR(status.st_mode) and path in filled and not laid:
                 continue

@@ -49,14 +49,18 @@ class ToolContext:
         path = confine(path)
         for step in (path, *folders_of(path)):
             if step in self.files and self.files[step].form == "link":
-                raise ToolError(f"{quoted(step)} is a link, and links are not followed. Give the file's own path.")
+                raise ToolError(
+                    f"{quoted(step)} is a link, and links are not followed. Give the file's own path."
+                )
         if path in self.files and self.files[path].has_content:
             return self.files[path]
         if path == "." or path in self.files or any(other.startswith(f"{path}/") for other in self.files):
             raise ToolError(f"{quoted(path)} is a folder, not a file.")
         namesakes = [other for other in self.paths() if posixpath.basename(other) == posixpath.basename(path)]
         hint = f" Did you mean {quoted(namesakes[0])}?" if namesakes else ""
-        raise ToolError(f"There is no file {quoted(path)}.{hint or Suggestions().nearest(path, self.paths()[:500])}")
+        raise ToolError(
+            f"There is no file {quoted(path)}.{hint or Suggestions().nearest(path, self.paths()[:500])}"
+        )
 
     def write(self, path: str, content: bytes | Path) -> str:
         """Make this the file's next version. Returns the path as it is stored."""
@@ -80,7 +84,9 @@ class ToolContext:
             changes, read = await asyncio.to_thread(checkout.read_back, self._blobs)
         except (ToolError, OSError) as error:
             await asyncio.to_thread(remove, checkout.root)
-            cause = f"The workspace could not be used: {error.strerror}." if isinstance(error, OSError) else error
+            cause = (
+                f"The workspace could not be used: {error.strerror}." if isinstance(error, OSError) else error
+            )
             raise ToolError(f"{cause}\nNo change to the workspace was kept.") from None
         idle.append(checkout)
         self.changes |= changes

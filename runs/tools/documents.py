@@ -1,22 +1,19 @@
-"""The text of a file, whatever program saved it."""
+"""The text of a document."""
 
-import codecs
 from pathlib import Path
 
-from editor.graph.problems import quoted
+from runs.tools.decoding import decode
+from runs.tools.isolation.child import InputError
+from runs.tools.isolation.parent import isolated
 from runs.tools.registry import ToolError
 
 
-def is_binary(data: bytes) -> bool:
-    return b"\0" in data[:8000] and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+def decode_text(data: bytes) -> str:
+    try:
+        return decode(data)
+    except InputError as error:
+        raise ToolError(str(error)) from None
 
 
-def decode(data: bytes) -> str:
-    return data.decode("utf-8-sig", errors="replace")
-
-
-def text_of(path: Path) -> str:
-    data = path.read_bytes()
-    if is_binary(data):
-        raise ToolError(f"{quoted(path.name)} is not text.")
-    return decode(data)
+def pdf_text(path: Path) -> str:
+    return str(isolated("runs.tools.pdf:extract_text", path.absolute()))

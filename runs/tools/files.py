@@ -34,7 +34,9 @@ class Write(OneFile):
 
 
 class Edit(OneFile):
-    old_text: str = Field(min_length=1, description="Exactly as in the file, with enough around it to be unique.")
+    old_text: str = Field(
+        min_length=1, description="Exactly as in the file, with enough around it to be unique."
+    )
     new_text: str
     replace_all: bool = False
 
@@ -45,7 +47,9 @@ class Selection(Arguments):
 
 
 class Search(Selection):
-    pattern: str = Field(description="A regular expression, in RE2's syntax. Start it with (?i) to ignore case.")
+    pattern: str = Field(
+        description="A regular expression, in RE2's syntax. Start it with (?i) to ignore case."
+    )
 
 
 @tool(Permission.READ)
@@ -69,7 +73,9 @@ def read_file(arguments: Read, context: ToolContext) -> str:
 def list_files(arguments: Selection, context: ToolContext) -> str:
     """List the files in the workspace, or below one folder, with their sizes."""
     files = (context.files[path] for path in selected(arguments, context))
-    lines = (f"{each.path} ({'a link' if each.form == Form.LINK else f'{each.size:,} bytes'})" for each in files)
+    lines = (
+        f"{each.path} ({'a link' if each.form == Form.LINK else f'{each.size:,} bytes'})" for each in files
+    )
     return one_page(lines, "files") or "There are no such files."
 
 
@@ -85,7 +91,9 @@ def grep(arguments: Search, context: ToolContext) -> str:
 
     def matches() -> Iterator[str]:
         for path in selected(arguments, context):
-            if context.files[path].form == Form.LINK or is_binary(data := read_blob(context.files[path].blob)):
+            if context.files[path].form == Form.LINK or is_binary(
+                data := read_blob(context.files[path].blob)
+            ):
                 continue
             data = text_of(context.files[path].path, data).replace("\r\n", "\n").encode()
             position, number = 0, 1
@@ -117,16 +125,22 @@ def edit_file(arguments: Edit, context: ToolContext) -> str:
     try:
         text = read_blob(artifact.blob).decode()
     except UnicodeDecodeError:
-        raise ToolError(f"{quoted(artifact.path)} is not UTF-8 text. Use write_file to replace it whole.") from None
+        raise ToolError(
+            f"{quoted(artifact.path)} is not UTF-8 text. Use write_file to replace it whole."
+        ) from None
     old, new = arguments.old_text, arguments.new_text
     if text.count("\r\n") * 2 > text.count("\n"):  # Models write "\n", whatever the file has.
         new = re.sub(r"\r?\n", "\r\n", new)
         old = re.sub(r"\r?\n", "\r\n", old) if old not in text or old.startswith("\n") else old
     count = text.count(old)
     if not count:
-        raise ToolError(f"old_text is not in {quoted(artifact.path)}. Read the file, and copy the text exactly.")
+        raise ToolError(
+            f"old_text is not in {quoted(artifact.path)}. Read the file, and copy the text exactly."
+        )
     if count > 1 and not arguments.replace_all:
-        raise ToolError(f"old_text occurs {count:,} times. Include more of what is around it, or set replace_all.")
+        raise ToolError(
+            f"old_text occurs {count:,} times. Include more of what is around it, or set replace_all."
+        )
     require_size(len(text) + count * (len(new) - len(old)))
     context.write(artifact.path, text.replace(old, new).encode())
     return f"Replaced {count:,} occurrence{'s' * (count > 1)} in {artifact.path}."

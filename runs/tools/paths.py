@@ -20,12 +20,18 @@ MAX_DEPTH = 50
 def confine(path: str) -> str:
     """The one spelling of a path inside the workspace. The workspace itself is "."."""
     if re.search("[\0-\x1f\ud800-\udfff]", path):
-        raise ToolError(f"The path {quoted(ascii(path)[1:-1])} holds a control character or is not valid text.")
+        raise ToolError(
+            f"The path {quoted(ascii(path)[1:-1])} holds a control character or is not valid text."
+        )
     inside = posixpath.normpath(re.sub(rf"^{ROOT}(/+|$)", "", path))
     parts = inside.encode().split(b"/")
     if parts[0] in (b"", b".."):
         raise ToolError(f"The path {quoted(path)} is outside the workspace. Give a path relative to it.")
-    if len(inside.encode()) > MAX_PATH_BYTES or len(parts) > MAX_DEPTH or max(map(len, parts)) > MAX_NAME_BYTES:
+    if (
+        len(inside.encode()) > MAX_PATH_BYTES
+        or len(parts) > MAX_DEPTH
+        or max(map(len, parts)) > MAX_NAME_BYTES
+    ):
         raise ToolError(f"The path {quoted(path)} is too long.")
     return inside
 

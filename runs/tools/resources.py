@@ -2,7 +2,6 @@
 
 import asyncio
 import shutil
-
 import tempfile
 from collections.abc import Callable, Hashable
 from contextlib import AbstractAsyncContextManager

@@ -36,7 +36,19 @@ def sandboxed(folder: Path) -> list[str]:
     line += ["--proc", "/proc", "--dev", "/dev"]
     for path in ("/tmp", "/dev/shm"):
         line += ["--size", str(TEMPORARY_BYTES), "--tmpfs", path]
-    return [*line, "--bind", str(folder), ROOT, "--chdir", ROOT, "--remount-ro", "/dev", "--remount-ro", "/", "--"]
+    return [
+        *line,
+        "--bind",
+        str(folder),
+        ROOT,
+        "--chdir",
+        ROOT,
+        "--remount-ro",
+        "/dev",
+        "--remount-ro",
+        "/",
+        "--",
+    ]
 
 
 @cache
@@ -46,4 +58,8 @@ def why_no_sandbox() -> str:
         return "bubblewrap is not installed"
     with tempfile.TemporaryDirectory() as folder:
         trial = subprocess.run([*sandboxed(Path(folder)), "/bin/sh", "-c", ":"], capture_output=True, env={})
-    return f"bubblewrap failed: {trial.stderr.decode(errors='replace').strip()[:200]}" if trial.returncode else ""
+    return (
+        f"bubblewrap failed: {trial.stderr.decode(errors='replace').strip()[:200]}"
+        if trial.returncode
+        else ""
+    )

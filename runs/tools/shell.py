@@ -72,7 +72,9 @@ async def shell(arguments: Command, context: ToolContext) -> str:
                 reading.result()
         except (TimeoutError, ToolError) as error:
             cause = str(error) or f"It ran for more than {arguments.timeout_seconds:g} s."
-            raise ToolError(f"{printed.decode(errors='replace')}\nThe command was stopped. {cause}".lstrip()) from None
+            raise ToolError(
+                f"{printed.decode(errors='replace')}\nThe command was stopped. {cause}".lstrip()
+            ) from None
         finally:
             end_all(process)
             reading.cancel()

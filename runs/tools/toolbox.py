@@ -69,7 +69,9 @@ def read_json(text: str) -> tuple[Any, str]:
 class Toolbox:
     wire_name = staticmethod(catalog.wire_name)
 
-    def __init__(self, journal: Journal, driver: Driver, query: Callable[[Callable[[], Any]], Awaitable[Any]]) -> None:
+    def __init__(
+        self, journal: Journal, driver: Driver, query: Callable[[Callable[[], Any]], Awaitable[Any]]
+    ) -> None:
         self._journal, self._driver, self._query = journal, driver, query
         self._tools: dict[tuple[str, ...], dict[str, Tool]] = {}
         self._workspace: Workspace | None = None
@@ -118,7 +120,9 @@ class Toolbox:
                 return await self._record(request, str(error), failed=True)
 
     def note_reading(self, task_id: str, path: str, version: int) -> None:
-        self._journal.attach(Reading(run_id=self._journal.run.id, task_id=task_id, path=path, version=version))
+        self._journal.attach(
+            Reading(run_id=self._journal.run.id, task_id=task_id, path=path, version=version)
+        )
 
     async def close(self, *, at_once: bool) -> None:
         if self._workspace:
@@ -132,19 +136,25 @@ class Toolbox:
                     found = await self._query(partial(catalog.resolve, names))
                 except ToolError as error:
                     raise TaskError(f"Agent {quoted(agent.id)} cannot work. {error}") from None
-                self._workspace = self._workspace or await self._query(partial(Workspace.load, self._journal.run))
+                self._workspace = self._workspace or await self._query(
+                    partial(Workspace.load, self._journal.run)
+                )
                 self._tools[names] = {catalog.wire_name(name): tool for name, tool in found.items()}
         return self._tools.get(names, {})
 
     async def _use(self, call: Call) -> ToolResult:
         run, tool = self._journal.run, call.tool
         if run.rehearsal and (tool.needs_grant or tool.side_effects):
-            return await self._record(call.request, f"This is a rehearsal, so {tool.name} was not called.", failed=False)
+            return await self._record(
+                call.request, f"This is a rehearsal, so {tool.name} was not called.", failed=False
+            )
         if not run.rehearsal:
             # Read for each call, so that revoking a grant holds at once.
             grant = await self._query(Grant.objects.filter(graph=run.graph_id, tool=tool.name).first)
             require_consent(self._journal, call.request, tool, grant, await asyncio.to_thread(tool.caution))
-        result: ToolResult = await self._journal.step(call.request, partial(self._work, call), self._admit(tool))
+        result: ToolResult = await self._journal.step(
+            call.request, partial(self._work, call), self._admit(tool)
+        )
         return result
 
     async def _record(self, request: StepRequest, text: str, *, failed: bool) -> ToolResult:
@@ -163,7 +173,9 @@ class Toolbox:
     async def _work(self, call: Call, step: Step) -> ToolResult:
         assert self._workspace
         if call.tool.side_effects:
-            await self._journal.commit()  # The intent, so that a crash from here on is known to have cut it off.
+            await (
+                self._journal.commit()
+            )  # The intent, so that a crash from here on is known to have cut it off.
         context = ToolContext(self._workspace, self._resources)
         seconds, started = call.allowance.seconds, time.monotonic()
         try:
@@ -186,12 +198,17 @@ class Toolbox:
     async def _run(self, call: Call, context: ToolContext) -> tuple[str, bool]:
         try:
             output = await call.tool.run(call.arguments, context)
-            return output if isinstance(output, str) else json.dumps(output, ensure_ascii=False, default=str), False
+            return output if isinstance(output, str) else json.dumps(
+                output, ensure_ascii=False, default=str
+            ), False
         except ToolError as error:
             return str(error), True
         except Exception as error:
             logger.exception("The tool %r met an unexpected error", call.tool.name)
-            return f"The tool met an unexpected error ({type(error).__name__}). The server's log has more.", True
+            return (
+                f"The tool met an unexpected error ({type(error).__name__}). The server's log has more.",
+                True,
+            )
 
     def _keep(self, result: ToolResult, context: ToolContext, step: Step) -> ToolResult:
         """Nothing is awaited from here to the step's end, so its files and its result are one commit."""
@@ -203,7 +220,9 @@ class Toolbox:
             result.update({"text": f"{error} No change to the workspace was kept.", "failed": True})
         else:
             for other in newer[:MAX_LISTED_FILES]:
-                lost = f"Your change to {quoted(other.path)} was not kept, because task {quoted(other.task_id)}"
+                lost = (
+                    f"Your change to {quoted(other.path)} was not kept, because task {quoted(other.task_id)}"
+                )
                 result["text"] += f"\n{lost} changed that file meanwhile. Read it again, and redo the change."
                 result["failed"] = True
         read = [context.files[path] for path in sorted(context.read_paths)]

@@ -67,7 +67,9 @@ class Workspace:
                 continue
             number = self._latest[path].version + 1 if path in self._latest else 1
             author = {"task_id": task_id, "agent_id": agent_id}
-            versions.append(Artifact(run_id=self._run_id, path=path, version=number, **author, **content._asdict()))
+            versions.append(
+                Artifact(run_id=self._run_id, path=path, version=number, **author, **content._asdict())
+            )
         if versions:
             self._add(versions)
         return versions, newer
