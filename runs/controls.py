@@ -21,6 +21,7 @@ from runs.journal.questions import PersonReply
 from runs.llm.endpoint import ProviderSetupError
 from runs.models import Request, Run, StepStatus, TaskRun
 from runs.pinning import NoProviderError, endpoints_for, pin_models
+from runs.tools.registry import known_names
 
 RESUMABLE = (RunStatus.PAUSED, RunStatus.FAILED, RunStatus.CANCELLED)
 UNHELD = (RunStatus.QUEUED, RunStatus.PAUSED, RunStatus.WAITING)
@@ -30,7 +31,7 @@ def plan_run(
     document: Document, inputs: Mapping[str, Any], *, rehearsal: bool, token_budget: int | None
 ) -> Run:
     """An unsaved run. All that can be refused before spending is refused here."""
-    if problems := find_problems(document):
+    if problems := find_problems(document, known_names()):
         raise GraphError(problems)
     run = Run(inputs=resolve_inputs(document, inputs), rehearsal=rehearsal)
     run.token_budget = token_budget or settings.SWARM_TOKEN_BUDGET

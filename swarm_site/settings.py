@@ -16,6 +16,10 @@ ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 SWARM_HOME = data_folder()
 SWARM_TOKEN_BUDGET = env.int("SWARM_TOKEN_BUDGET", default=5_000_000)
+SWARM_TOOL_CONCURRENCY = env.int("SWARM_TOOL_CONCURRENCY", default=4)
+SWARM_SHELL_MEMORY_MB = env.int("SWARM_SHELL_MEMORY_MB", default=2048)
+SWARM_KNOWN_TOOLS = "runs.tools.registry.known_names"
+MEDIA_ROOT = SWARM_HOME / "files"  # Artifacts. No URL serves this folder.
 
 SECRET_KEY = secret_key(SWARM_HOME)
 DEBUG = False

@@ -24,6 +24,7 @@ from editor.graph.problems import GraphError, Problem
 from editor.graph.renaming import Kind, rename
 from editor.graph.schema import Document
 from editor.graph.validation import find_problems, require_storable
+from editor.tools import known_tools
 
 
 class Check(BaseModel):
@@ -72,7 +73,9 @@ def check(request: Request) -> Response:
         if error.problems[0].code == "invalid":
             raise
         return reply(Check(problems=error.problems, layers=[]))
-    return reply(Check(problems=find_problems(document), layers=layers(parents_of(document.tasks))))
+    return reply(
+        Check(problems=find_problems(document, known_tools()), layers=layers(parents_of(document.tasks)))
+    )
 
 
 @extend_schema(request=PreviewRequest, responses={200: Preview, 400: Error})
@@ -114,7 +117,7 @@ def import_file(request: Request) -> Response:
     form = request_data(request)
     if not isinstance(file := form.get("file"), UploadedFile):
         raise Refusal('Send the graph as an uploaded file named "file".', "invalid")
-    loaded = load_data(read(file.read()), str(form.get("format", "")))
+    loaded = load_data(read(file.read()), str(form.get("format", "")), known_tools())
     require_storable(loaded.document)
     return Response({"document": loaded.document.as_json(), "format": loaded.format, "notes": loaded.notes})
 

@@ -86,7 +86,8 @@ def _tasks(document: Document, suggestions: Suggestions) -> Iterator[Problem]:
 def _tools(document: Document, known_tools: Collection[str], suggestions: Suggestions) -> Iterator[Problem]:
     for agent in document.agents:
         for tool in agent.tools:
-            if tool not in known_tools:
+            # "server/*" stands for whatever that server offers, which is nothing if it is not set up.
+            if tool not in known_tools and not tool.endswith("/*"):
                 hint = suggestions.nearest(tool, known_tools)
                 message = f"Agent {quoted(agent.id)} uses the unknown tool {quoted(tool)}.{hint}"
                 yield Problem(message=message, code="unknown_tool", agent_id=agent.id, field="tools")

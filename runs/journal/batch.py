@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from django.db import connection
+from django.db import connection, models
 
 from runs.events import number_events
 from runs.journal.upsert import Upsert
@@ -32,6 +32,7 @@ class Batch:
     tasks: list[dict[str, Any]]
     steps: list[dict[str, Any]]
     messages: list[dict[str, Any]]
+    attached: list[models.Model]
     changes: list[str]
 
     def write(self) -> list[Event]:
@@ -45,5 +46,8 @@ class Batch:
         save_tasks(self.tasks)
         save_messages(self.messages)
         save_steps(self.steps)
+        for model in {type(row) for row in self.attached}:
+            rows = [row for row in self.attached if type(row) is model]
+            model._default_manager.bulk_create(rows, ignore_conflicts=True)
         save_events([vars(event) for event in events])
         return events

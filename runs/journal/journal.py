@@ -8,6 +8,7 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.db.models import Model
 from django.utils import timezone
 
 from runs.engine.stops import TaskError
@@ -51,6 +52,7 @@ class Journal:
         self._changed_tasks: dict[str, TaskRun] = {}
         self._changed_steps: dict[tuple[str, str, int], Step] = {}
         self._new_messages: list[dict[str, Any]] = []
+        self._attached: list[Model] = []
         self._next_commit, self._this_commit = asyncio.Event(), asyncio.Event()
 
     async def step(
@@ -123,6 +125,10 @@ class Journal:
         self._latest.update({(step.task_id, step.key): step for step in news})
         return {step.task_id for step in news}
 
+    def attach(self, *rows: Model) -> None:
+        """Insert these with the next commit, unless they are there already."""
+        self._attached += rows
+
     def report(self, task_id: str, progress: str) -> None:
         self.tasks[task_id].progress = progress
         self.changed(task_id)
@@ -150,9 +156,10 @@ class Journal:
             [vars(task).copy() for task in tasks],
             [vars(step).copy() for step in steps],
             self._new_messages,
+            self._attached,
             list(split_changes(totals, tasks, list({step.task_id for step in steps}))),
         )
-        self._changed_tasks, self._changed_steps, self._new_messages = {}, {}, []
+        self._changed_tasks, self._changed_steps, self._new_messages, self._attached = {}, {}, [], []
         self._this_commit, self._next_commit = self._next_commit, asyncio.Event()
         return batch
 

@@ -55,7 +55,9 @@ class Reading(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["run", "path", "version", "task_id"], name="one_row_for_a_reading")
+            models.UniqueConstraint(
+                fields=["run", "path", "version", "task_id"], name="one_row_for_a_reading"
+            )
         ]
 
     def __str__(self) -> str:

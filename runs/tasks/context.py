@@ -6,6 +6,7 @@ from editor.graph.schema import Agent
 from runs.engine.driver import Driver
 from runs.journal.journal import Journal
 from runs.llm.gateway import Gateway
+from runs.tools.toolbox import Toolbox
 
 
 @dataclass
@@ -17,3 +18,4 @@ class RunContext:
     journal: Journal
     driver: Driver
     gateway: Gateway
+    toolbox: Toolbox

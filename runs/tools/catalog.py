@@ -30,7 +30,8 @@ def wire_name(name: str) -> str:
 @cache
 def load(name: str) -> Tool:
     try:
-        return dataclasses.replace(resolve_name(installed()[name]), name=name)
+        found: Tool = resolve_name(installed()[name])
+        return dataclasses.replace(found, name=name)
     except Exception as error:  # Another package's code can fail in any way.
         logger.exception("The tool %r could not be loaded", name)
         raise ToolError(f"The tool {quoted(name)} could not be loaded ({type(error).__name__}).") from None
@@ -40,7 +41,7 @@ def resolve(names: Iterable[str]) -> dict[str, Tool]:
     """The tools that these names stand for. "server/*" is all of that server's, or none if it is not set up."""
     names = list(dict.fromkeys(names))
     served = server_tools() if any("/" in name for name in names) else {}
-    found = {}
+    found: dict[str, Tool] = {}
     for name in names:
         if name.endswith("/*"):
             found |= {each.name: each for each in served.values() if each.server == name[:-2]}

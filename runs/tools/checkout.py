@@ -51,9 +51,8 @@ class Checkout:
     def lay_out(self, files: Files) -> None:
         stale = [path for path, laid in self._laid.items() if laid.content != content_of(files.get(path))]
         needed = {folder for path in files for folder in folders_of(path)} if stale else set()
-        for path in sorted(
-            {*stale, *(folder for path in stale for folder in folders_of(path))}, reverse=True
-        ):
+        emptied = {folder for path in stale for folder in folders_of(path)}
+        for path in sorted({*stale, *emptied}, reverse=True):
             target = self.root / path
             if path in self._laid and self._laid[path].content.form != Form.FOLDER:
                 target.unlink()

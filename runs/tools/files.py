@@ -11,8 +11,8 @@ from editor.graph.problems import quoted
 from runs.models import Form
 from runs.tools.blobs import read_blob
 from runs.tools.context import MAX_OUTPUT_CHARACTERS, ToolContext
-from runs.tools.documents import is_binary, text_of
-from runs.tools.paths import LONG_OUTPUTS, confine
+from runs.tools.documents import decode, is_binary, text_of
+from runs.tools.paths import LONG_OUTPUTS, MAX_FILE_BYTES, confine, megabytes
 from runs.tools.registry import Arguments, Permission, ToolError, tool
 
 PAGE_CHARACTERS = MAX_OUTPUT_CHARACTERS - 300  # Leaves room to say how to go on.
@@ -95,7 +95,7 @@ def grep(arguments: Search, context: ToolContext) -> str:
                 data := read_blob(context.files[path].blob)
             ):
                 continue
-            data = text_of(context.files[path].path, data).replace("\r\n", "\n").encode()
+            data = decode(data).replace("\r\n", "\n").encode()
             position, number = 0, 1
             while position < len(data) and (match := pattern.search(data, position)):
                 start = data.rfind(b"\n", 0, match.start()) + 1
@@ -141,7 +141,8 @@ def edit_file(arguments: Edit, context: ToolContext) -> str:
         raise ToolError(
             f"old_text occurs {count:,} times. Include more of what is around it, or set replace_all."
         )
-    require_size(len(text) + count * (len(new) - len(old)))
+    if len(text) + count * (len(new) - len(old)) > MAX_FILE_BYTES:
+        raise ToolError(f"That would make the file larger than {megabytes(MAX_FILE_BYTES)}.")
     context.write(artifact.path, text.replace(old, new).encode())
     return f"Replaced {count:,} occurrence{'s' * (count > 1)} in {artifact.path}."
 

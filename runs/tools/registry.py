@@ -17,7 +17,12 @@ if TYPE_CHECKING:
 
 ENTRY_POINT_GROUP = "swarm_canvas.tools"
 BUILT_IN: dict[str, str] = {
-    # The name in a graph, and "module:function".
+    "read_file": "runs.tools.files:read_file",
+    "list_files": "runs.tools.files:list_files",
+    "grep": "runs.tools.files:grep",
+    "write_file": "runs.tools.files:write_file",
+    "edit_file": "runs.tools.files:edit_file",
+    "shell": "runs.tools.shell:shell",
 }
 # Each is a "module:function" that lists the tools of servers that staff have set up, named "server/tool".
 # It may read the database, but connects to nothing.

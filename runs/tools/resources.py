@@ -7,11 +7,10 @@ from collections.abc import Callable, Hashable
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import Any, TypeVar
-from uuid import UUID
 
 from django.conf import settings
 
-from runs.models import Artifact
+from runs.models import Artifact, Run
 from runs.tools.blobs import open_blob
 from runs.tools.checkout import Checkout
 
@@ -31,9 +30,9 @@ def remove(folder: Path) -> None:
 
 
 class Resources:
-    def __init__(self, run_id: UUID) -> None:
+    def __init__(self, run: Run) -> None:
         self.idle_checkouts: list[Checkout] = []
-        self._scratch = scratch_root() / str(run_id)
+        self._scratch = scratch_root() / f"{run.id}.{run.lease_token}"
         self._copies: dict[tuple[str, str], Path] = {}
         self._connections: dict[Hashable, asyncio.Future[Any]] = {}
         self._holders: list[asyncio.Task[None]] = []

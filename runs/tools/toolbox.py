@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypedDict
+from typing import Any, TypedDict, cast
 
 from django.conf import settings
 from pydantic_core import from_json
@@ -75,7 +75,7 @@ class Toolbox:
         self._journal, self._driver, self._query = journal, driver, query
         self._tools: dict[tuple[str, ...], dict[str, Tool]] = {}
         self._workspace: Workspace | None = None
-        self._resources = Resources(journal.run.id)
+        self._resources = Resources(journal.run)
         self._lanes = Lanes()
         self._places = asyncio.Semaphore(settings.SWARM_TOOL_CONCURRENCY)
         self._loading, self._writing = asyncio.Lock(), asyncio.Lock()
@@ -107,7 +107,7 @@ class Toolbox:
         request = StepRequest(task.id, key, StepKind.TOOL, agent.id, details)
         async with self._lanes.turn(task.id, key, exclusive=bool(tool and tool.side_effects)):
             if (step := self._journal.recall(request)) and step.status == StepStatus.COMPLETED:
-                return step.result  # type: ignore[no-any-return]
+                return cast(ToolResult, step.result)
             self._driver.stop_if_pausing()
             try:
                 if not tool:

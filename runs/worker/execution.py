@@ -24,6 +24,7 @@ from runs.models import Request, Run, Step, TaskRun
 from runs.pinning import endpoints_for
 from runs.tasks import EXECUTORS
 from runs.tasks.context import RunContext
+from runs.tools.toolbox import Toolbox
 from runs.worker.leases import Orders
 
 if TYPE_CHECKING:
@@ -88,18 +89,21 @@ class Execution:
         )
         seconds = min(LONGEST_REHEARSED_CALL_SECONDS, REHEARSAL_SECONDS / max(1, len(parents))) * paced
         self.gateway = Gateway(self.journal, self.driver, clients, seconds if seconds > 0.05 else 0)
+        self._toolbox = Toolbox(self.journal, self.driver, writer.call)
         self._context = RunContext(
             {agent.id: agent for agent in document.agents},
             Prompter(document, stored.run.inputs, self._results),
             self.journal,
             self.driver,
             self.gateway,
+            self._toolbox,
         )
         # With nowhere to keep results, every further call would be money lost.
         self.journal.failure.add_done_callback(lambda _: self.stop(at_once=True))
 
     async def run(self) -> Ending:
         outcome = await self.driver.run()
+        await self._toolbox.close(at_once=self._stopping)
         await self.journal.commit()
         if outcome == RunStatus.FAILED:
             first, *others = [

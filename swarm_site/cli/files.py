@@ -36,8 +36,9 @@ def refusing() -> Iterator[None]:
 def load(file: Path, file_format: str | None) -> "Document":
     """Also tells the user if the file was in another format, and what was left out."""
     from editor.graph.loading import FORMATS, load_file
+    from runs.tools.registry import installed
 
-    loaded = load_file(file, file_format)
+    loaded = load_file(file, file_format, installed())
     if loaded.format != "swarm":
         print(f"Read {file.name} as {FORMATS[loaded.format]}.", *loaded.notes, sep="\n", file=sys.stderr)
     return loaded.document
@@ -49,10 +50,13 @@ def check(file: FileArgument, file_format: FormatOption = None) -> None:
     from editor.graph.algorithms import layers, parents_of
     from editor.graph.problems import GraphError
     from editor.graph.validation import find_problems
+    from runs.tools.registry import installed
 
     with refusing():
         document = load(file, file_format)
-        if problems := find_problems(document):
+        # Which servers are set up is in the data folder, so only a run can check their tools.
+        served = [tool for agent in document.agents for tool in agent.tools if "/" in tool]
+        if problems := find_problems(document, {*installed(), *served}):
             raise GraphError(problems)
     for number, layer in enumerate(layers(parents_of(document.tasks)), 1):
         print(f"Layer {number}: {', '.join(layer)}")

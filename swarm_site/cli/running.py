@@ -46,10 +46,11 @@ def run(
 
     owner = bootstrap()
     from editor.graph.loading import load_file
+    from runs.tools.registry import known_names
     from swarm_site.cli import foreground
 
     with refusing():
-        document = load_file(file).document
+        document = load_file(file, None, known_names()).document
         run = foreground.start(
             document, named_values(inputs or []), owner, rehearsal=rehearse, token_budget=budget
         )
