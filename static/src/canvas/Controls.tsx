@@ -8,7 +8,7 @@ export const ZOOM_STEP = 1.25;
 
 export function Controls({ onFit, children }: { onFit: () => void; children?: ReactNode }) {
   const camera = useCamera();
-  const percent = useViewportStore(({ transform }) => Math.round(transform[2] * 100));
+  const percent = useViewportStore(({ transform }) => Math.max(1, Math.round(transform[2] * 100)));
   return (
     <Panel position="bottom-left" className="canvas-tools">
       <IconButton icon={Minus} label="Zoom out" onClick={() => camera.zoomBy(1 / ZOOM_STEP)} />

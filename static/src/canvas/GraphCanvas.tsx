@@ -21,7 +21,7 @@ import { announce } from "../ui/announcer";
 import { STATUSES } from "../ui/StatusBadge";
 import { ConnectionEdge, Obstacles } from "./ConnectionEdge";
 import { Controls } from "./Controls";
-import { MAX_ZOOM, MIN_ZOOM, openingView, useCamera, visibleBox } from "./camera";
+import { MAX_ZOOM, minZoomFor, openingView, useCamera, visibleBox } from "./camera";
 import { Dots } from "./Dots";
 import {
   type CanvasEdge,
@@ -97,6 +97,7 @@ export function GraphCanvas({
     if (!opening && frame.current) setOpening(openingView(document, frame.current.getBoundingClientRect()));
   }, [opening, document]);
 
+  const minZoom = useMemo(() => minZoomFor(document), [document]);
   const detail = useViewportStore(({ transform: [, , zoom] }) =>
     zoom >= 0.55 ? "full" : zoom >= 0.22 ? "title" : "shape",
   );
@@ -179,7 +180,7 @@ export function GraphCanvas({
               nodeTypes={NODE_TYPES}
               edgeTypes={EDGE_TYPES}
               defaultViewport={opening}
-              minZoom={MIN_ZOOM}
+              minZoom={minZoom}
               maxZoom={MAX_ZOOM}
               nodesDraggable={false}
               nodesConnectable={false}

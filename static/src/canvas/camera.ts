@@ -3,7 +3,6 @@ import { useMemo } from "react";
 import type { Document, Point } from "../graph/document";
 import { type Box, boundsOf, boxesOf, centreOf, contains, overlap, shift, taskBox } from "../graph/geometry";
 
-export const MIN_ZOOM = 0.005;
 export const MAX_ZOOM = 2;
 const LEGIBLE_ZOOM = 0.25;
 const GLIDE_MS = 180;
@@ -12,10 +11,16 @@ type Size = { width: number; height: number };
 
 /** The margins keep cards from under the palette and the controls. */
 const framing = (box: Box, { width, height }: Size) =>
-  getViewportForBounds(box, width, height, MIN_ZOOM, 1, {
+  getViewportForBounds(box, width, height, 0, 1, {
     x: width > 600 ? "36px" : "12px",
     y: height > 400 ? "68px" : "20px",
   });
+
+/** Far enough out to see all of the graph, and not much further. */
+export function minZoomFor(document: Document) {
+  const { width, height } = boundsOf(boxesOf(document));
+  return Math.min(0.1, 200 / Math.max(width, height));
+}
 
 /** The whole graph if that can be read, or else its beginning at full size. */
 export function openingView(document: Document, size: Size): Viewport {

@@ -23,7 +23,7 @@ function Title() {
   const retitle = (title: string) =>
     edit("Retitle the graph", (document) => ({ ...document, title }), { coalesce: "title" });
   return (
-    <h1 className="graph-title" data-text={title || name}>
+    <h1 className="editor-title" data-text={title || name}>
       <input
         aria-label="Graph title"
         size={1}

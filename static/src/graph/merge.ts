@@ -84,12 +84,7 @@ function mergeList(
   const [base, mine, theirs] = lists.map(
     (list) => new Map(list.map((item) => [item[key] as string, item])),
   ) as Three<Map<string, Item>>;
-  const order = same(
-    [...base.keys()],
-    [...theirs.keys()].filter((id) => base.has(id)),
-  )
-    ? [mine, theirs]
-    : [theirs, mine];
+  const order = same([...base.keys()], [...theirs.keys()]) ? [mine, theirs] : [theirs, mine];
   return [...new Set(order.flatMap((side) => [...side.keys()]))].flatMap((id) => {
     const [original, own, other] = [base.get(id), mine.get(id), theirs.get(id)];
     const path = [`${noun} “${id}”`];
