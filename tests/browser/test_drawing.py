@@ -1,5 +1,5 @@
+import pytest
 from playwright.sync_api import expect
-from pytest import approx
 
 from tests.browser.accessibility import assert_accessible
 from tests.browser.editor import Editor, placed, three_in_a_row
@@ -31,7 +31,8 @@ def test_draw_a_graph_from_nothing_and_reload_it(page, site):
     x, y = centre(editor.card("task_3"))
     drag(page, (x, y), (x - 300, y + 100))
     after = editor.saved_tasks("position")["task_3"]
-    assert after["x"] < before["x"] - 200 and after["y"] > before["y"] + 60
+    assert after["x"] < before["x"] - 200
+    assert after["y"] > before["y"] + 60
     assert after["x"] % 20 == after["y"] % 20 == 0
 
     page.reload()
@@ -122,11 +123,11 @@ def test_pan_zoom_fit_and_the_minimap(page, site):
     editor = Editor.open(page, site, three_in_a_row())
     x, y = centre(editor.card("B"))
     drag(page, (400, 520), (300, 470))
-    assert centre(editor.card("B")) == approx((x - 100, y - 50), abs=1)
+    assert centre(editor.card("B")) == pytest.approx((x - 100, y - 50), abs=1)
     page.mouse.wheel(0, 300)
     expect(page.get_by_role("button", name="zoom to full size")).not_to_have_text("100%")
     page.get_by_role("button", name="Fit to view").click()
-    assert centre(editor.card("B")) == approx((x, y), abs=1)
+    assert centre(editor.card("B")) == pytest.approx((x, y), abs=1)
     page.get_by_role("img", name="Minimap").click(position={"x": 150, "y": 50})
     expect(editor.card("A")).not_to_be_in_viewport()
 

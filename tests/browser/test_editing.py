@@ -93,7 +93,8 @@ def test_notes_and_tidying(page, site):
     drag(page, (x, y), (x + 100, y))
     editor.press("l")
     [note] = editor.saved()["notes"]
-    assert note["text"] == "Check the fees" and note["width"] > 280
+    assert note["text"] == "Check the fees"
+    assert note["width"] > 280
     assert editor.saved_tasks("position") == {"A": {"x": 0, "y": 0}, "B": {"x": 300, "y": 0}}
 
 
