@@ -115,7 +115,7 @@ export function GraphList() {
   return (
     <section className="stack graph-list" aria-label="Your graphs">
       <div className="row">
-        <h2 className="grow truncate">{inBin ? "Bin" : "Your graphs"}</h2>
+        <h2>{inBin ? "Bin" : "Your graphs"}</h2>
         <SearchInput
           label="Search graphs"
           value={search}

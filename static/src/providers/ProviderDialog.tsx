@@ -1,10 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
-import { type ChangeEvent, useId, useState } from "react";
+import { type ChangeEvent, useState } from "react";
+import { useLocation } from "wouter";
 import { type ApiError, api } from "../api/client";
 import { refresh } from "../api/queries";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
-import { Checkbox, Field, Input } from "../ui/Field";
+import { Checkbox, Field, Input, Select } from "../ui/Field";
 import { plural } from "../ui/format";
 import { freeName } from "../ui/freeName";
 import { Notice } from "../ui/Notice";
@@ -27,7 +28,7 @@ interface ProviderDialogProps {
 
 export function ProviderDialog({ saved, preset, onClose }: ProviderDialogProps) {
   const others = useProviders().data ?? [];
-  const modelListId = useId();
+  const [, navigate] = useLocation();
   const [form, setForm] = useState({
     name: saved?.name ?? freeName(preset?.id ?? "provider", others),
     preset: saved?.preset ?? preset?.id,
@@ -58,7 +59,10 @@ export function ProviderDialog({ saved, preset, onClose }: ProviderDialogProps) 
         : api.post("providers/", { ...form, api_key }),
     async onSuccess() {
       await refresh("providers/");
-      toast(`Saved ${form.name}`);
+      toast(
+        `Saved ${form.name}`,
+        saved ? {} : { action: { label: "Go to your graphs", run: () => navigate("/") } },
+      );
       onClose();
     },
   });
@@ -68,7 +72,7 @@ export function ProviderDialog({ saved, preset, onClose }: ProviderDialogProps) 
   const bind = (field: TextField) => ({
     value: form[field],
     spellCheck: false,
-    onChange(event: ChangeEvent<HTMLInputElement>) {
+    onChange(event: ChangeEvent<HTMLInputElement | HTMLSelectElement>) {
       setForm({ ...form, [field]: event.target.value });
       // Their verdicts were about other settings.
       for (const attempt of [save, test, listModels]) if (!attempt.isPending) attempt.reset();
@@ -105,6 +109,7 @@ export function ProviderDialog({ saved, preset, onClose }: ProviderDialogProps) 
       <Field label="API key" error={errorOf("api_key")}>
         <Input
           type="password"
+          autoFocus={!saved && preset?.needs_key}
           autoComplete="new-password"
           placeholder={saved?.has_key ? "Saved. Leave empty to keep it" : keyPlaceholder}
           {...bind("api_key")}
@@ -119,23 +124,27 @@ export function ProviderDialog({ saved, preset, onClose }: ProviderDialogProps) 
       )}
       <Field
         label="Default model"
-        hint={form.models.length > 0 && `${plural(form.models.length, "model")} to choose from.`}
         error={
           errorOf("default_model") ?? (isShownByField(listModels.error) ? "" : listModels.error?.message)
         }
       >
         <div className="row">
-          <Input list={modelListId} {...bind("default_model")} />
+          <Input {...bind("default_model")} />
           <Button busy={listModels.isPending} onClick={() => listModels.mutate()}>
             List models
           </Button>
         </div>
-        <datalist id={modelListId}>
-          {form.models.map((model) => (
-            <option key={model} value={model} />
-          ))}
-        </datalist>
       </Field>
+      {form.models.length > 0 && (
+        <Select aria-label="Listed models" {...bind("default_model")} value="">
+          <option value="">Choose from {plural(form.models.length, "listed model")}…</option>
+          {form.models.map((model) => (
+            <option key={model} value={model}>
+              {model}
+            </option>
+          ))}
+        </Select>
+      )}
       <Checkbox
         label="Use it for agents that name no provider"
         checked={form.is_default && !environmentDecides(others)}

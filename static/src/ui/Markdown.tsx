@@ -2,9 +2,8 @@ import { memo } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { CrashBoundary } from "./CrashBoundary";
+import { isQuickToParse } from "./markdownLimits";
 
-/** Parsing more than this would freeze the page. */
-const MOST_CHARACTERS = 100_000;
 const PLUGINS = [remarkGfm];
 
 const Link: Components["a"] = ({ href, children }) =>
@@ -29,7 +28,7 @@ const COMPONENTS: Components = {
 /** Untrusted text as Markdown. HTML in it stays text, and so does all of a text too long or too deeply nested. */
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
   const plain = <pre className="verbatim">{text}</pre>;
-  if (text.length > MOST_CHARACTERS) return plain;
+  if (!isQuickToParse(text)) return plain;
   return (
     <CrashBoundary fallback={plain}>
       <div className="markdown">

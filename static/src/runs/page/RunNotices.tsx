@@ -1,10 +1,18 @@
 import { Notice } from "../../ui/Notice";
 import { useRun, useRunState } from "../live/liveRun";
+import { BlockedChain, farthestBlocked } from "../panel/explanations";
+import { useRunGraph } from "./runGraph";
 
 export function RunNotices() {
   const { status, request, reason } = useRun();
   const connected = useRunState((state) => state.connected);
   const refusal = useRunState((state) => state.refusal);
+  const { selectedId } = useRunGraph();
+  const blocked = useRunState(({ tasks }) => {
+    const selected = tasks.get(selectedId ?? "");
+    return selected?.status === "blocked" ? selected : farthestBlocked(tasks.values());
+  });
+  const chainSaysWhy = blocked && status === "failed";
   return (
     <div className="run-notices stack">
       {refusal && <Notice tone="danger">This page has stopped following the run. {refusal}</Notice>}
@@ -14,7 +22,12 @@ export function RunNotices() {
       {request === "pause" && (
         <Notice>Calls in flight are finishing, and will be kept. Nothing new starts.</Notice>
       )}
-      {reason && <Notice tone={status === "failed" ? "danger" : "warning"}>{reason}</Notice>}
+      {blocked && (
+        <Notice tone="danger">
+          <BlockedChain task={blocked} />
+        </Notice>
+      )}
+      {reason && !chainSaysWhy && <Notice tone={status === "failed" ? "danger" : "warning"}>{reason}</Notice>}
     </div>
   );
 }

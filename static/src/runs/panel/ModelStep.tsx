@@ -10,7 +10,7 @@ import { Facts, Section } from "./parts";
 import { useStepDetail } from "./stepDetail";
 
 /** Each redraw parses the whole text, so redraws grow rarer as it grows longer. */
-const CHARACTERS_PER_MILLISECOND_OF_REST = 100;
+const CHARACTERS_PER_MILLISECOND_OF_REST = 30;
 const NEAR_END_PIXELS = 80;
 
 interface ModelResult {
@@ -104,7 +104,9 @@ export function ModelPrompt({ step }: { step: Step }) {
 export function ModelStep({ step }: { step: Step }) {
   return (
     <>
-      {(step.result || step.status === "running") && <ModelAnswer step={step} />}
+      {(step.status !== "failed" || Boolean(step.result?.text || step.result?.reasoning)) && (
+        <ModelAnswer step={step} />
+      )}
       <Fold title="What was sent">
         <ModelPrompt step={step} />
       </Fold>

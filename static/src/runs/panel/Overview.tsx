@@ -6,8 +6,8 @@ import { STATUSES } from "../../ui/StatusBadge";
 import { describeRunUsage, Elapsed } from "../facts";
 import { useRun, useRunState } from "../live/liveRun";
 import type { RunTask } from "../run";
-import { BlockedChain } from "./explanations";
-import { Facts, Section, TaskLink } from "./parts";
+import { BlockedChain, farthestBlocked } from "./explanations";
+import { Facts, Section } from "./parts";
 import { TaskRow } from "./TaskList";
 
 const MOST_LISTED = 8;
@@ -52,18 +52,10 @@ function Progress({ groups, total }: { groups: Groups; total: number }) {
 
 function Failure({ task, blocked }: { task: RunTask; blocked: RunTask[] }) {
   const victims = blocked.filter(({ blocked_by }) => blocked_by[0] === task.id);
-  const farthest = victims.reduce((a, b) => (b.blocked_by.length >= a.blocked_by.length ? b : a), task);
+  const farthest = farthestBlocked(victims) ?? task;
   return (
     <div className="failure stack">
-      {victims.length ? (
-        <BlockedChain task={farthest} />
-      ) : (
-        <p className="chain">
-          <span data-status="failed">
-            <TaskLink id={task.id} /> failed
-          </span>
-        </p>
-      )}
+      <BlockedChain task={farthest} />
       <p className="failure-cause small">{task.error}</p>
       {victims.length > farthest.blocked_by.length && (
         <p className="muted small">It blocks {plural(victims.length, "task")} in all.</p>

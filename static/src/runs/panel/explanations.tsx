@@ -8,6 +8,13 @@ import { TaskLink } from "./parts";
 
 const MOST_NAMED = 5;
 
+/** The task at the end of the longest chain, which tells the most of the story. */
+export const farthestBlocked = (tasks: Iterable<RunTask>) =>
+  [...tasks].reduce<RunTask | undefined>(
+    (farthest, task) => (task.blocked_by.length > (farthest?.blocked_by.length ?? 0) ? task : farthest),
+    undefined,
+  );
+
 /** "Market failed → Debate blocked → Trader blocked". */
 export function BlockedChain({ task }: { task: RunTask }) {
   const { definitions } = useRunGraph();
