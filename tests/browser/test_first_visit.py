@@ -63,6 +63,7 @@ def test_connecting_a_model_contacts_it_only_on_a_click_and_never_shows_its_key(
     row.get_by_role("button", name="Test").click()
     expect(row).to_contain_text("scripted-large answered")
     assert_accessible(page)
+    assert provider.key not in page.content() + site.api.get("providers/").text
     site.wait_for_run(site.start_run(chain(1)), "completed")
 
     page.get_by_role("button", name="Actions for ollama").click()

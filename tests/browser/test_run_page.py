@@ -1,6 +1,7 @@
 import json
 import re
 import threading
+from contextlib import contextmanager
 from urllib.parse import urlencode
 
 import pytest
@@ -156,28 +157,50 @@ def test_a_changed_provider_is_used_only_once_the_person_agrees(page, site, prov
     site.api.delete("providers/moving/")
 
 
+REACHABLE_SOCKET = """WebSocket = class extends WebSocket {
+    constructor(url) { super(url); window.socket = this; if (window.cutOff) this.close() }
+}"""
+
+
+@contextmanager
+def cut_off(page):
+    """Playwright's own offline mode stalls a socket without closing it."""
+    page.route("**/api/**", lambda route: route.abort())
+    page.evaluate("window.cutOff = true; socket.close()")
+    expect(page.get_by_text("Reconnecting")).to_be_visible()
+    yield
+    page.unroute("**/api/**")
+    page.evaluate("window.cutOff = false")
+    expect(page.get_by_text("Reconnecting")).to_be_hidden()
+
+
 def test_a_dropped_socket_catches_up_and_streams_again(page, site, gate):
-    page.add_init_script(
-        "WebSocket = class extends WebSocket { constructor(url) { super(url); window.socket = this } }"
-    )
+    page.add_init_script(REACHABLE_SOCKET)
     run_id = watch(page, site, chain(3))
     expect_cards(page, t1="running")
-    page.context.set_offline(True)
-    page.evaluate("socket.close()")
-    expect(page.get_by_text("Reconnecting")).to_be_visible()
-    card(page, "t1").click()
-    page.context.set_offline(False)
+    with cut_off(page):
+        card(page, "t1").click()
     expect(panel(page, "Answer")).to_contain_text("Early words")
 
-    page.context.set_offline(True)
-    page.evaluate("socket.close()")
+    with cut_off(page):
+        gate.set()
+        site.wait_for_run(run_id, "completed")
+        expect_run(page, "Running")
+    expect_run(page, "Completed")
+    expect(panel(page, "Answer")).to_contain_text("come later")
+
+
+def test_a_socket_that_goes_silent_is_noticed(page, site, gate):
+    page.add_init_script(REACHABLE_SOCKET)
+    page.clock.install()
+    run_id = watch(page, site, chain(3))
+    expect_cards(page, t1="running")
+    page.evaluate("socket.onmessage = null")
     gate.set()
     site.wait_for_run(run_id, "completed")
     expect_run(page, "Running")
-    page.context.set_offline(False)
+    page.clock.fast_forward(20_000)
     expect_run(page, "Completed")
-    expect(panel(page, "Answer")).to_contain_text("come later")
-    expect(page.get_by_text("Reconnecting")).to_be_hidden()
 
 
 def test_the_page_follows_a_run_through_a_killed_server(page, site, provider, gate):
@@ -276,7 +299,8 @@ def test_run_in_the_editor_starts_the_graph_and_the_run_leads_back(page, site, p
     editor = f"/graphs/{site.create_graph(chain(2))}/"
     page.goto(editor)
     press(page, "Run")
-    press(page, "Start run")
+    expect(page.get_by_role("button", name="Start run")).to_be_focused()
+    page.keyboard.press("Enter")
     expect(panel(page, "Result")).to_contain_text("Answer to t1")
     assert provider.prompts == ["t0", "t1"]
     page.get_by_role("link", name="Edit graph").click()

@@ -87,7 +87,7 @@ export function RunDialog(props: RunDialogProps) {
     disabled,
     busy: start.isPending && start.variables === rehearsal,
     ...(rehearsal === rehearseFirst
-      ? ({ type: "submit", variant: "primary" } as const)
+      ? ({ type: "submit", variant: "primary", autoFocus: !variables.length } as const)
       : { onClick: () => start.mutate(rehearsal) }),
   });
   const rehearse = (
