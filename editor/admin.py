@@ -15,7 +15,7 @@ from editor.graph.validation import require_storable
 from editor.models import Graph, GraphVersion
 
 
-class GraphForm(forms.ModelForm):  # type: ignore[type-arg]
+class GraphForm(forms.ModelForm[Graph]):
     document = forms.CharField(
         strip=False,
         help_text="YAML or JSON, as in a graph file.",
@@ -45,7 +45,7 @@ class GraphForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 @admin.register(Graph)
-class GraphAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class GraphAdmin(admin.ModelAdmin[Graph]):
     form = GraphForm
     fields = ["owner", "document", "deleted_at", "history", "base_revision"]
     readonly_fields = ["history"]
@@ -73,7 +73,7 @@ class GraphAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
 
 @admin.register(GraphVersion)
-class GraphVersionAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class GraphVersionAdmin(admin.ModelAdmin[GraphVersion]):
     """Runs point at versions, so only a version's name can be changed."""
 
     fields = ["graph", "number", "name", "created_at", "contents"]

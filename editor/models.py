@@ -83,20 +83,27 @@ class Graph(models.Model):
         self.save()
 
     @transaction.atomic
-    def snapshot(self, document: Document | None = None) -> "GraphVersion":
+    def snapshot(self, document: Document | None = None, name: str = "") -> "GraphVersion":
         """A version holding the draft as this object has it, or else the given document."""
         Graph.objects.select_for_update().values("pk").get(pk=self.pk)
-        return self._version_of(document.as_json() if document else self.document)
+        return self._version_of(document.as_json() if document else self.document, name)
 
     def _lock(self) -> None:
         self.refresh_from_db(from_queryset=Graph.objects.select_for_update())
 
-    def _version_of(self, document: dict[str, Any]) -> "GraphVersion":
+    def _version_of(self, document: dict[str, Any], name: str = "") -> "GraphVersion":
         latest = self.versions.first()
         if latest and latest.document == document:
-            return latest
+            if name in ("", latest.name):
+                return latest
+            if not latest.name:  # One that has another name keeps it.
+                latest.name = name
+                latest.save(update_fields=["name"])
+                return latest
         number = latest.number + 1 if latest else 1
-        return self.versions.create(number=number, document=document, task_count=len(document["tasks"]))
+        return self.versions.create(
+            number=number, name=name, document=document, task_count=len(document["tasks"])
+        )
 
 
 class VersionQuerySet(models.QuerySet["GraphVersion"]):

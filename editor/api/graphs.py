@@ -142,10 +142,7 @@ class VersionsView(APIView):
     def post(self, request: Request, graph_id: UUID) -> Response:
         """Keep the current draft as a named version."""
         graph, name = _graph(request, graph_id), parse_body(request, VersionName).name
-        version = graph.snapshot()
-        version.name = name or version.name
-        version.save(update_fields=["name"])
-        return Response(VersionSummary.of(version), 201)
+        return Response(VersionSummary.of(graph.snapshot(name=name)), 201)
 
 
 class VersionView(APIView):

@@ -57,5 +57,9 @@ class Suggestions:
             return ""
         self.comparisons_left -= len(names)
         folded = {name.casefold(): name for name in names}
-        matches = get_close_matches(wrong[:200].casefold(), folded, n=1)
+        typed = wrong[:200].casefold()
+        # Failing a whole name, the start of one: "promt" for "prompt_template".
+        matches = get_close_matches(typed, folded, n=1) or [
+            name for name in folded if len(typed) > 3 and name.startswith(typed[:4])
+        ]
         return f" Did you mean {quoted(folded[matches[0]])}?" if matches else ""

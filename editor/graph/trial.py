@@ -14,15 +14,14 @@ MAX_SECONDS = 1.5  # For all trials together. Templates that get none still have
 
 
 def sample_results(document: Document) -> dict[str, TaskResult]:
-    return {
-        task.id: TaskResult(f"[the answer of {quoted(task.title or task.id)}]") for task in document.tasks
-    }
+    titles = {task.id: quoted(task.title or task.id) for task in document.tasks}
+    return {task: TaskResult(f"[the answer of {title}]") for task, title in titles.items()}
 
 
 def trial_problems(
     document: Document, sites: Iterable[Site], inputs: Mapping[str, Any], *, real_inputs: bool
 ) -> Iterator[Problem]:
-    """Failures that real values would not cure. Others, such as a missing third word, may be the stand-in's."""
+    """Failures that real values would not cure. Others may be the fault of the stand-ins."""
     prompter = Prompter(document, inputs, sample_results(document))
     deadline = time.thread_time() + MAX_SECONDS
     tried = set()

@@ -16,7 +16,7 @@ MAX_CHARACTERS = 4_000_000
 MAX_SECONDS = 0.5
 MAX_DIGITS = 1000
 ITEM = 16  # What a list's item counts for, in characters, besides its own size.
-_MAX_MADE = 25 * MAX_CHARACTERS
+_MAX_MADE = 10 * MAX_CHARACTERS
 _COLLECTIONS = (list, tuple, set, ItemsView, KeysView, ValuesView)
 
 

@@ -1,0 +1,107 @@
+import pytest
+
+from editor.graph.formats.reading import read
+from editor.graph.loading import load_data
+from editor.graph.problems import GraphError
+from editor.graph.prompts import Prompter, TaskResult
+from editor.graph.validation import find_problems
+
+PRESET = b"""
+name: garden
+agents:
+  - id: botanist
+    system_prompt: |-
+      Study {plant}. Keep {other}, {{plant}}, {% this %} and {"a": {"b": 1}}.
+      {upstream_context}
+    tools: [search, bash]
+    skills: [pruning]
+    model_name: small
+    timeout_seconds: 90
+    max_retries: 1
+tasks:
+  - {id: task-soil, agent_id: botanist, prompt_template: "Soil for {plant}?", depends_on: []}
+  - id: task-plan
+    agent_id: botanist
+    prompt_template: Plan.
+    depends_on: [task-soil]
+    input_from: {plant: task-soil}
+variables: [plant]
+"""
+
+
+def messages(document, index, inputs, **summaries):
+    assert find_problems(document, known_tools=["search"]) == []
+    prompter = Prompter(document, inputs, {name: TaskResult(text) for name, text in summaries.items()})
+    task = document.tasks[index]
+    agent = next(agent for agent in document.agents if agent.id == task.agent_id)
+    return prompter.system(task, agent), prompter.prompt(task, task.prompt_template)
+
+
+def test_vibe_trading():
+    document, recognised, notes = load_data(read(PRESET), known_tools=["search"])
+    assert recognised == "vibe-trading"
+    assert [note.split(": ")[1] for note in notes] == ["bash.", "pruning.", "plant to plant_result."]
+    assert (document.agents[0].tools, document.agents[0].model) == (["search"], "small")
+    assert (document.tasks[1].timeout_seconds, document.tasks[1].max_retries) == (90, 1)
+    system = 'Study fig. Keep {other}, {fig}, {% this %} and {"a": {"b": 1}}.\n'
+    assert messages(document, 0, {"plant": "fig"}) == (system, "Soil for fig?")
+    with_results = (system + "## plant_result\n\nLoam", "Plan.")
+    assert messages(document, 1, {"plant": "fig"}, **{"task-soil": "Loam"}) == with_results
+
+
+def test_a_format_is_recognised_only_by_keys_of_its_own():
+    data = {"name": "a", "variables": [{"name": "v"}], "tasks": [{"id": "t", "promptTemplate": "{v}"}]}
+    assert load_data(data).format == "swarm"
+    assert load_data(data).document.tasks[0].prompt_template == "{v}"
+    assert load_data(data, "vibe-trading").document.tasks[0].prompt_template == "{{ v }}"
+
+
+def export(**task_keys):
+    inline = {
+        "id": "cook",
+        "agentDefinitionId": "",
+        "role": "Cook",
+        "name": "The cook",
+        "modelName": None,
+        "timeoutSeconds": 120,
+        "systemPrompt": "Cook.{{ house_rules }}",
+        "toolNames": ["oven"],
+        "mcpConfigs": [{"serverName": "pantry", "toolNames": []}],
+        "inline": True,
+    }
+    first = {
+        "id": "plan-menu",
+        "agentId": "cook",
+        "promptTemplate": "",
+        "type": "SINGLE",
+        "deliberation": None,
+    }
+    second = {"id": "shop", "agentId": "cook", "dependsOn": ["plan-menu"], "maxRetries": 4, **task_keys}
+    return {
+        "formatVersion": 1,
+        "name": "dinner",
+        "language": "",
+        "agents": [inline, {"id": "guest", "agentDefinitionId": "taster", "role": "Guest"}],
+        "tasks": [first, second],
+        "variables": [{"name": "user_input", "required": True, "defaultValue": None}],
+    }
+
+
+def test_easyai():
+    data = export(
+        promptTemplate="Buy {{ plan-menu }}", systemPromptTemplate="Be thrifty.", reportEnabled=True
+    )
+    document, recognised, notes = load_data(data)
+    assert recognised == "easyai"
+    subjects = ["oven.", "pantry.", "guest (taster).", '"reportEnabled".', "house_rules."]
+    assert [note.split(": ")[1] for note in notes] == subjects
+    assert [(task.timeout_seconds, task.max_retries) for task in document.tasks] == [(120, 2), (120, 4)]
+    inputs = {"user_input": "Soup", "house_rules": ""}
+    assert messages(document, 0, inputs) == ("Your role: Cook\n\nCook.", "Soup")
+    expected = ("Your role: Cook\n\nCook.\n\nBe thrifty.", "Buy leeks")
+    assert messages(document, 1, inputs, **{"plan-menu": "leeks"}) == expected
+
+
+def test_an_easyai_debate_is_refused_by_name():
+    with pytest.raises(GraphError, match='"shop" is a DELIBERATION task'):
+        load_data(export(type="DELIBERATION"))
