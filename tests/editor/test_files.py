@@ -66,6 +66,11 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for 
     [
         ("", "is empty"),
         ("- a", "holds a list"),
+        ("name: a\ntasks:\n\t- id: b", "line 3: it is indented with a tab"),
+        ("```yaml\nname: a\n```", "Remove the fence"),
+        ('// mine\n{\n"name": "a"}', "JSON has no comments"),
+        ("name:\xa0a\ntasks: []", "line 1: it has a no-break space"),
+        ("name: a\noutput: Note: this", "holds a colon needs quotes"),
         ("name: a", 'needs the key "tasks"'),
         ("name: a\ntasks:\n  - id: b\n   title: c", "line 4"),
         ('{"name": "a",\n"tasks": [,]}', "line 2"),

@@ -70,13 +70,28 @@ def _yaml(text: str) -> Any:
         for event in yaml.parse(text, yaml.CBaseLoader):
             builder.take(event)
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        start = error.context_mark.line + 1 if error.context_mark else line
-        context = f" ({error.context} that starts on line {start})" if start != line else ""
-        raise _mistake(line, f"{error.problem}{context}") from None
+        raise _explained(error, text) from None
     except yaml.reader.ReaderError as error:
         raise _mistake(text.encode().count(b"\n", 0, error.position) + 1, str(error.reason)) from None
     return builder.documents[0] if builder.documents else None
+
+
+def _explained(error: yaml.MarkedYAMLError, text: str) -> GraphError:
+    line = error.problem_mark.line + 1 if error.problem_mark else 1
+    start = error.context_mark.line + 1 if error.context_mark else line
+    lines = text.split("\n", line)[:line]
+    if re.match(r" *\t", lines[-1]):
+        return _mistake(line, "it is indented with a tab, and YAML needs spaces")
+    if lines[-1].startswith("```"):
+        return _mistake(line, "``` is Markdown. Remove the fence around the graph")
+    if re.match(r"\s*(//|/\*)", text):
+        return _mistake(1, "JSON has no comments, and YAML's start with #")
+    for number, nearby in enumerate(lines[-2:], max(line - 1, 1)):
+        if re.match(r"[ -]*(\w+:)?\xa0", nearby):
+            return _mistake(number, "it has a no-break space where YAML needs an ordinary one")
+    context = f" ({error.context} that starts on line {start})" if start != line else ""
+    advice = ". Text that holds a colon needs quotes" if "mapping values" in str(error.problem) else ""
+    return _mistake(line, f"{error.problem}{context}{advice}")
 
 
 @dataclass

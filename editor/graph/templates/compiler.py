@@ -112,11 +112,14 @@ def _program(parts: list[Piece]) -> Program:
         _require_supported(tree)
         lookups = _Lookups()
         tree = Metering().visit(lookups.visit(tree)).set_environment(SANDBOX)  # type: ignore[assignment]
-        free = meta.find_undeclared_variables(tree) - {_BY_NAME}
-        every = list(tree.find_all(nodes.Name))
+        every = [name for name in tree.find_all(nodes.Name) if name.name != _BY_NAME]
+        local_names = frozenset(name.name for name in every if name.ctx != "load")
+        # Jinja's analysis costs as much as compiling, and is needed only if the template binds names.
+        binds = local_names or tree.find(nodes.Macro)
+        free = meta.find_undeclared_variables(tree) if binds else {name.name for name in every}
         return Program(
             names=tuple(dict.fromkeys([name.name for name in every if name.name in free] + lookups.names)),
-            local_names=frozenset(name.name for name in every if name.ctx != "load"),
+            local_names=local_names,
             code=SANDBOX.from_string(tree),
         )
     except jinja2.TemplateSyntaxError as error:
