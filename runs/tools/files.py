@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from fnmatch import fnmatchcase
 
 import re2
@@ -11,9 +12,10 @@ from editor.graph.problems import quoted
 from runs.models import Form
 from runs.tools.blobs import read_blob
 from runs.tools.context import MAX_OUTPUT_CHARACTERS, ToolContext
-from runs.tools.documents import decode, is_binary, text_of
+from runs.tools.documents import decode_text
 from runs.tools.paths import LONG_OUTPUTS, MAX_FILE_BYTES, confine, megabytes
 from runs.tools.registry import Arguments, Permission, ToolError, tool
+from runs.tools.text import is_binary, text_of
 
 PAGE_CHARACTERS = MAX_OUTPUT_CHARACTERS - 300  # Leaves room to say how to go on.
 MATCH_CHARACTERS = 300
@@ -95,7 +97,9 @@ def grep(arguments: Search, context: ToolContext) -> str:
                 data := read_blob(context.files[path].blob)
             ):
                 continue
-            data = decode(data).replace("\r\n", "\n").encode()
+            with suppress(ToolError):  # What is in no known encoding is searched as it is.
+                data = data if data.isascii() else decode_text(data).encode()
+            data = data.replace(b"\r\n", b"\n")
             position, number = 0, 1
             while position < len(data) and (match := pattern.search(data, position)):
                 start = data.rfind(b"\n", 0, match.start()) + 1
