@@ -81,6 +81,10 @@ def drag(page: Page, start: Point, across: float, down: float) -> None:
 def fit(page: Page, count: int) -> None:
     page.get_by_role("button", name="Fit to view").click()
     page.wait_for_function("count => document.querySelectorAll('[data-task-id]').length === count", arg=count)
+    page.wait_for_timeout(500)
+    widths = page.locator("[data-source]").evaluate_all("paths => paths.map(path => path.getBBox().width)")
+    assert len(widths) > 1.8 * count, "Connections are missing."
+    assert max(widths) < 100, "Connections are out of place."
 
 
 def large_graph(site: Installation, visit: Callable[[str], Page]) -> None:

@@ -70,6 +70,16 @@ function isCrowded(tasks: readonly Task[], view: Box) {
   );
 }
 
+/** The tasks as they were when one last came, went, moved or was connected. */
+function usePlaces(tasks: Task[]) {
+  const places = useRef(tasks);
+  const stands = (task: Task, old?: Task) =>
+    task.id === old?.id && task.position === old.position && task.depends_on === old.depends_on;
+  if (tasks.length !== places.current.length || !tasks.every((task, n) => stands(task, places.current[n])))
+    places.current = tasks;
+  return places.current;
+}
+
 function toggled<T>(items: T[], changes: [T, boolean][], keyOf: (item: T) => string) {
   const kept = new Map(items.map((item) => [keyOf(item), item]));
   for (const [item, selected] of changes) selected ? kept.set(keyOf(item), item) : kept.delete(keyOf(item));
@@ -88,7 +98,9 @@ export function GraphCanvas({
   children,
   ...marks
 }: GraphCanvasProps) {
-  const { tasks } = document;
+  const { tasks, notes } = document;
+  const places = usePlaces(tasks);
+  const topology = topologyOf(tasks);
   const camera = useCamera();
   const { screenToFlowPosition } = useReactFlow();
   const frame = useRef<HTMLDivElement>(null);
@@ -97,14 +109,14 @@ export function GraphCanvas({
     if (!opening && frame.current) setOpening(openingView(document, frame.current.getBoundingClientRect()));
   }, [opening, document]);
 
-  const minZoom = useMemo(() => minZoomFor(document), [document]);
+  const minZoom = useMemo(() => minZoomFor({ tasks: places, notes }), [places, notes]);
   const detail = useViewportStore(({ transform: [, , zoom] }) =>
     zoom >= 0.55 ? "full" : zoom >= 0.22 ? "title" : "shape",
   );
   const crowded = useViewportStore(
     (viewport) => detail === "shape" && isCrowded(tasks, visibleBox(viewport)),
   );
-  const { nodes: resting, edges } = useElements(document, topologyOf(tasks), selection, marks);
+  const { nodes: resting, edges } = useElements(document, topology, selection, marks);
   const nodes = useMemo(() => {
     if (!moving?.size) return resting;
     return resting.map((node) => {
@@ -211,13 +223,18 @@ export function GraphCanvas({
               {crowded && (
                 <ViewportPortal>
                   <svg className="overview" role="img" aria-label="The whole graph. Click to zoom in.">
-                    <SilhouetteLinks tasks={tasks} />
-                    <Silhouette tasks={tasks} />
+                    <SilhouetteLinks tasks={places} />
+                    <Silhouette tasks={places} />
+                    <g className="overview-selection">
+                      <Silhouette
+                        tasks={selection.tasks.map((id) => places[topology.numbers.get(id) ?? -1] ?? { id })}
+                      />
+                    </g>
                   </svg>
                 </ViewportPortal>
               )}
               <Controls onFit={() => camera.fit(boxesOf(document))}>{tools}</Controls>
-              <Minimap tasks={tasks} />
+              <Minimap tasks={places} />
               {children}
             </ReactFlow>
           )}

@@ -1,7 +1,7 @@
 import { memo, useContext, useEffect, useMemo, useState } from "react";
 import type { Task } from "../graph/document";
 import { CARD, inPort, outPort, taskBox } from "../graph/geometry";
-import { topologyOf } from "../graph/topology";
+import { buildTopology } from "../graph/topology";
 import { TaskStatesContext } from "./taskStates";
 
 const REFRESH_MS = 250;
@@ -37,7 +37,7 @@ export const Silhouette = memo(function Silhouette({ tasks }: { tasks: readonly 
 
 export function SilhouetteLinks({ tasks }: { tasks: readonly Task[] }) {
   const path = useMemo(() => {
-    const lines = topologyOf(tasks).parents.flatMap((parents, child) =>
+    const lines = buildTopology(tasks).parents.flatMap((parents, child) =>
       parents.map((parent) => {
         const [from, to] = [outPort(taskBox(tasks[parent] ?? {})), inPort(taskBox(tasks[child] ?? {}))];
         return `M${from.x},${from.y}L${to.x},${to.y}`;

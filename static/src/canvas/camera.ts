@@ -17,7 +17,7 @@ const framing = (box: Box, { width, height }: Size) =>
   });
 
 /** Far enough out to see all of the graph, and not much further. */
-export function minZoomFor(document: Document) {
+export function minZoomFor(document: Pick<Document, "tasks" | "notes">) {
   const { width, height } = boundsOf(boxesOf(document));
   return Math.min(0.1, 200 / Math.max(width, height));
 }

@@ -2,7 +2,6 @@
 
 import { type Edge, type Node, type NodeHandle, Position } from "@xyflow/react";
 import { useMemo, useState } from "react";
-import { shallow } from "zustand/shallow";
 import type { Change, Diff } from "../graph/diff";
 import {
   type Connection,
@@ -52,8 +51,13 @@ export const placement = ({ x, y, width, height }: Box) => ({
   measured: { width, height },
 });
 
+function sameData(a: Record<string, unknown>, b: Record<string, unknown>) {
+  for (const key in a) if (a[key] !== b[key]) return false;
+  return true;
+}
+
 /** Maps items to elements, and builds one again only if its selection or data has changed. */
-function reuser<T extends { selected?: boolean; data: object }>() {
+function reuser<T extends { selected?: boolean; data: Record<string, unknown> }>() {
   let cache = new Map<string, T>();
   return (
     fill: (add: (key: string, selected: boolean, data: T["data"], build: () => object) => void) => void,
@@ -61,7 +65,7 @@ function reuser<T extends { selected?: boolean; data: object }>() {
     const next = new Map<string, T>();
     fill((key, selected, data, build) => {
       const old = cache.get(key);
-      const reusable = old?.selected === selected && shallow(old.data, data);
+      const reusable = old?.selected === selected && sameData(old.data, data);
       next.set(key, reusable ? old : ({ ...build(), selected, data } as T));
     });
     cache = next;
@@ -83,7 +87,8 @@ export function useElements(
     [topology, focus],
   );
 
-  const [reuseNodes] = useState(reuser<CanvasNode>);
+  const [reuseNotes] = useState(reuser<CanvasNode>);
+  const [reuseTasks] = useState(reuser<CanvasNode>);
   const nodes = useMemo(() => {
     const [inCycle, onPath] = [new Set(cycle), new Set(path)];
     const [selectedTasks, selectedNotes] = [new Set(selection.tasks), new Set(selection.notes)];
@@ -93,7 +98,7 @@ export function useElements(
       if (relatives?.up.has(id)) return "upstream";
       return relatives?.down.has(id) ? "downstream" : undefined;
     };
-    return reuseNodes((add) => {
+    const noteNodes = reuseNotes((add) => {
       for (const note of notes ?? []) {
         const id = noteNodeId(note.id);
         add(id, selectedNotes.has(note.id), { note }, () => ({
@@ -103,23 +108,25 @@ export function useElements(
           ...placement(noteBox(note)),
         }));
       }
+    });
+    const taskNodes = reuseTasks((add) => {
       for (const task of tasks) {
-        const id = taskNodeId(task.id);
         const data = {
           task,
           mark: markOf(task.id),
           change: diff?.tasks.get(task.id),
           problems: problems?.get(task.id)?.join("\n"),
         };
-        add(id, selectedTasks.has(task.id), data, () => ({
-          id,
+        add(task.id, selectedTasks.has(task.id), data, () => ({
+          id: taskNodeId(task.id),
           type: "task",
           handles: HANDLES,
           ...placement(taskBox(task)),
         }));
       }
     });
-  }, [reuseNodes, tasks, notes, selection, relatives, cycle, path, problems, diff]);
+    return noteNodes.concat(taskNodes);
+  }, [reuseNotes, reuseTasks, tasks, notes, selection, relatives, cycle, path, problems, diff]);
 
   const [reuseEdges] = useState(reuser<CanvasEdge>);
   const edges = useMemo(() => {

@@ -3,6 +3,7 @@ import { BetweenHorizontalStart } from "lucide-react";
 import { memo } from "react";
 import { ancestorsOf, descendantsOf, topologyOf } from "../graph/topology";
 import { IconButton } from "../ui/Button";
+import { formatNumber } from "../ui/format";
 import { describeSelection, insertTask } from "./actions";
 import { CommandButton } from "./CommandButton";
 import { COMMANDS } from "./commands";
@@ -21,7 +22,7 @@ function Relatives({ id }: { id: string }) {
       title={`Select it with all that is ${kind}`}
       onClick={() => select({ tasks: [id, ...ids] })}
     >
-      {ids.size} {kind}
+      {formatNumber(ids.size)} {kind}
     </button>
   ));
 }
