@@ -1,6 +1,6 @@
 from django.urls import path
 
-from runs.api import history, providers, runs
+from runs.api import history, providers, runs, tool_servers
 
 urlpatterns = [
     path("graphs/<uuid:graph_id>/runs/", runs.start),
@@ -18,4 +18,7 @@ urlpatterns = [
     path("providers/models/", providers.models),
     path("providers/test/", providers.test),
     path("providers/<str:name>/", providers.ProviderView.as_view()),
+    path("tool-servers/", tool_servers.ToolServersView.as_view()),
+    path("tool-servers/test/", tool_servers.test),
+    path("tool-servers/<int:server_id>/", tool_servers.ToolServerView.as_view()),
 ]

@@ -18,6 +18,7 @@ urlpatterns = [
     path("runs/", pages.shell),
     path("runs/<uuid:run_id>/", pages.shell, name="run-page"),
     path("providers/", pages.shell),
+    path("tool-servers/", pages.shell),
     path("login/", SignInView.as_view()),
     path("logout/", LogoutView.as_view()),
     path("healthz", pages.health),

@@ -3,6 +3,7 @@ from runs.models.grant import Grant
 from runs.models.provider import Provider
 from runs.models.run import Event, Request, Run, TaskRun
 from runs.models.step import Message, Step, StepKind, StepStatus
+from runs.models.tool_server import ToolServer
 
 __all__ = [
     "Artifact",
@@ -18,5 +19,6 @@ __all__ = [
     "StepKind",
     "StepStatus",
     "TaskRun",
+    "ToolServer",
     "Upload",
 ]

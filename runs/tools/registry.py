@@ -23,10 +23,15 @@ BUILT_IN: dict[str, str] = {
     "write_file": "runs.tools.files:write_file",
     "edit_file": "runs.tools.files:edit_file",
     "shell": "runs.tools.shell:shell",
+    "table_profile": "runs.tools.tables.tools:table_profile",
+    "sql": "runs.tools.tables.tools:sql",
+    "chart": "runs.tools.tables.tools:chart",
+    "web_fetch": "runs.tools.web.tools:web_fetch",
+    "web_search": "runs.tools.web.tools:web_search",
 }
 # Each is a "module:function" that lists the tools of servers that staff have set up, named "server/tool".
 # It may read the database, but connects to nothing.
-SERVER_SOURCES: list[str] = []
+SERVER_SOURCES = ["runs.tools.mcp.tools:load_tools"]
 
 
 class Permission(StrEnum):

@@ -12,7 +12,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from runs.tools.isolation.child import OUT_OF_MEMORY
 from runs.tools.registry import ToolError
 
 TIME_LIMIT_SECONDS = 60.0
@@ -30,9 +29,9 @@ def isolated(function: str, *arguments: object, on_cancel: OnCancel | None = Non
     child, started = take(), time.monotonic()
     assert child.stdin
     assert child.stdout
-    busy = [child]  # Emptied at the end, so that a late cancel cannot hit another call.
+    done = threading.Event()  # A late cancel must not hit the process's next call.
     if on_cancel:
-        on_cancel(lambda: [each.kill() for each in busy])
+        on_cancel(lambda: None if done.is_set() else child.kill())
     with tempfile.TemporaryDirectory(prefix="swarm-") as scratch:
         try:
             pickle.dump((function, arguments, TIME_LIMIT_SECONDS, scratch), child.stdin)
@@ -42,8 +41,8 @@ def isolated(function: str, *arguments: object, on_cancel: OnCancel | None = Non
             end(child)
             if time.monotonic() - started >= TIME_LIMIT_SECONDS:
                 raise ToolError(f"It was stopped at the time limit of {TIME_LIMIT_SECONDS:g} s.") from None
-            raise ToolError(f"It was stopped. The likely cause: {OUT_OF_MEMORY}") from None
-    busy.clear()
+            raise ToolError("It ended abruptly, most likely because it needed too much memory.") from None
+    done.set()
     keep(child)
     if fault is not None:
         raise ToolError(fault)

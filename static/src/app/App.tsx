@@ -13,6 +13,7 @@ const HomePage = lazy(() => import("../home/HomePage"));
 const HistoryPage = lazy(() => import("../runs/history/HistoryPage"));
 const RunPage = lazy(() => import("../runs/page/RunPage"));
 const ProvidersPage = lazy(() => import("../providers/ProvidersPage"));
+const ToolServersPage = lazy(() => import("../toolServers/ToolServersPage"));
 
 export function App() {
   const [path] = useLocation();
@@ -28,6 +29,7 @@ export function App() {
               <Route path="/runs/:id/" component={RunPage} />
               <Route path="/graphs/:id/" component={EditorPage} />
               <Route path="/providers/" component={ProvidersPage} />
+              <Route path="/tool-servers/" component={ToolServersPage} />
             </Switch>
           </Suspense>
         </CrashBoundary>

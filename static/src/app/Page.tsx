@@ -1,4 +1,4 @@
-import { History, LogOut, type LucideIcon, Plug, Shield, UserRound, Workflow } from "lucide-react";
+import { History, LogOut, type LucideIcon, Plug, Shield, UserRound, Workflow, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useRoute } from "wouter";
 import { Button } from "../ui/Button";
@@ -33,6 +33,7 @@ function Sidebar() {
       <NavLink href="/" icon={Workflow} label="Graphs" />
       <NavLink href="/runs/" icon={History} label="Runs" />
       <NavLink href="/providers/" icon={Plug} label="Providers" />
+      {currentUser.is_staff && <NavLink href="/tool-servers/" icon={Wrench} label="Tool servers" />}
       {currentUser.is_staff && (
         <a href="/admin/" className="nav-link row">
           <Shield size={15} aria-hidden />
