@@ -21,6 +21,7 @@ from runs.journal.questions import PersonReply
 from runs.llm.endpoint import ProviderSetupError
 from runs.models import Request, Run, StepStatus, TaskRun
 from runs.pinning import NoProviderError, endpoints_for, pin_models
+from runs.tools.inputs import InputFiles
 from runs.tools.registry import known_names
 
 RESUMABLE = (RunStatus.PAUSED, RunStatus.FAILED, RunStatus.CANCELLED)
@@ -28,12 +29,20 @@ UNHELD = (RunStatus.QUEUED, RunStatus.PAUSED, RunStatus.WAITING)
 
 
 def plan_run(
-    document: Document, inputs: Mapping[str, Any], *, rehearsal: bool, token_budget: int | None
+    document: Document,
+    inputs: Mapping[str, Any],
+    *,
+    rehearsal: bool,
+    token_budget: int | None,
+    files: InputFiles | None = None,
 ) -> Run:
     """An unsaved run. All that can be refused before spending is refused here."""
     if problems := find_problems(document, known_names()):
         raise GraphError(problems)
-    run = Run(inputs=resolve_inputs(document, inputs), rehearsal=rehearsal)
+    files = files or InputFiles()
+    run = Run(
+        inputs=resolve_inputs(document, {**inputs, **files.values()}) | files.records(), rehearsal=rehearsal
+    )
     run.token_budget = token_budget or settings.SWARM_TOKEN_BUDGET
     pin(run, document)
     return run
@@ -48,9 +57,13 @@ def pin(run: Run, document: Document) -> None:
 
 
 @transaction.atomic
-def queue_run(run: Run, document: Document, version: GraphVersion, user: Any) -> None:
+def queue_run(
+    run: Run, document: Document, version: GraphVersion, user: Any, files: InputFiles | None = None
+) -> None:
     run.graph, run.version, run.started_by = version.graph, version, user
     run.save(force_insert=True)
+    if files:
+        files.save(run)
     blank = vars(TaskRun(run=run))
     save_tasks([blank | {"task_id": task.id} for task in document.tasks])
 

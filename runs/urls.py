@@ -1,6 +1,6 @@
 from django.urls import path
 
-from runs.api import history, providers, runs, tool_servers
+from runs.api import artifacts, history, providers, runs, tool_servers, tools
 
 urlpatterns = [
     path("graphs/<uuid:graph_id>/runs/", runs.start),
@@ -13,6 +13,14 @@ urlpatterns = [
     path("runs/<uuid:run_id>/pause/", runs.pause),
     path("runs/<uuid:run_id>/resume/", runs.resume),
     path("runs/<uuid:run_id>/cancel/", runs.cancel),
+    path("runs/<uuid:run_id>/files/", artifacts.listing),
+    path("runs/<uuid:run_id>/files/preview/", artifacts.preview),
+    path("runs/<uuid:run_id>/files/download/", artifacts.download),
+    path("runs/<uuid:run_id>/files/diff/", artifacts.changes),
+    path("graphs/<uuid:graph_id>/grants/", tools.graph_grants),
+    path("tools/", tools.offered),
+    path("samples/", tools.sample_files),
+    path("uploads/", tools.upload),
     path("providers/", providers.ProvidersView.as_view()),
     path("providers/presets/", providers.presets),
     path("providers/models/", providers.models),

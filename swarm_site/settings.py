@@ -130,6 +130,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Swarm Canvas",
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
+    "ENUM_NAME_OVERRIDES": {"FileKind": ["document", "table", "archive"]},
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
 }

@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from editor.graph.files import KINDS, SAMPLE, InputFile, samples
 from editor.graph.problems import MAX_PROBLEMS, GraphError, Problem, Suggestions, quoted
 from editor.graph.prompts import sites
 from editor.graph.schema import Document, InputValue, Variable
@@ -16,7 +17,7 @@ from editor.graph.trial import trial_problems
 _YES_OR_NO = TypeAdapter(bool)
 
 
-def resolve_inputs(document: Document, given: Mapping[str, Any]) -> dict[str, InputValue]:
+def resolve_inputs(document: Document, given: Mapping[str, Any]) -> dict[str, InputValue | InputFile]:
     """A value for every variable. An optional one with no value and no default is empty, or no."""
     variables = {variable.name: variable for variable in document.variables}
     suggestions = Suggestions()
@@ -31,7 +32,7 @@ def resolve_inputs(document: Document, given: Mapping[str, Any]) -> dict[str, In
     ]
     inputs = {}
     for name, variable in variables.items():
-        value = _given_or_default(variable, given)
+        value = given_or_default(variable, given)
         if variable.required and is_blank(value):
             hint = f" ({variable.description})" if variable.description else ""
             message = f"The input {quoted(name)}{hint} is required."
@@ -50,20 +51,23 @@ def resolve_inputs(document: Document, given: Mapping[str, Any]) -> dict[str, In
     return inputs
 
 
-def sample_inputs(document: Document, given: Mapping[str, Any]) -> dict[str, InputValue]:
+def sample_inputs(document: Document, given: Mapping[str, Any]) -> dict[str, InputValue | InputFile]:
     """Like `resolve_inputs`, but a stand-in replaces any value that would have been refused."""
-    inputs = {}
+    inputs: dict[str, InputValue | InputFile] = {}
     for variable in document.variables:
+        if variable.type == "file":
+            inputs[variable.name] = _stand_in_file(variable)
+            continue
         stand_ins: dict[str, InputValue] = {"number": 1, "boolean": True}
         inputs[variable.name] = stand_ins.get(variable.type, [*variable.choices, f"[{variable.name}]"][0])
-        value = _given_or_default(variable, given)
+        value = given_or_default(variable, given)
         if not (variable.required and is_blank(value)):
             with suppress(ValueError):
                 inputs[variable.name] = typed(variable, value)
     return inputs
 
 
-def _given_or_default(variable: Variable, given: Mapping[str, Any]) -> Any:
+def given_or_default(variable: Variable, given: Mapping[str, Any]) -> Any:
     return variable.default_value if is_blank(given.get(variable.name)) else given[variable.name]
 
 
@@ -71,10 +75,12 @@ def is_blank(value: Any) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
 
 
-def typed(variable: Variable, value: Any) -> InputValue:
+def typed(variable: Variable, value: Any) -> InputValue | InputFile:
     """Raises ValueError with the end of a sentence about the value."""
     if is_blank(value):
         return False if variable.type == "boolean" else ""
+    if variable.type == "file":
+        return _file(variable, value)
     if not isinstance(value, InputValue):
         raise ValueError("must be a single value, not a list or an object.")
     text = str(value).lower() if isinstance(value, bool) else str(value)
@@ -92,6 +98,23 @@ def typed(variable: Variable, value: Any) -> InputValue:
             choices = ", ".join(map(quoted, variable.choices[:20]))
             raise ValueError(f"must be one of {choices}, not {quoted(text)}.")
     return text
+
+
+def _file(variable: Variable, value: Any) -> InputFile:
+    if isinstance(value, InputFile):
+        if variable.accept and value.kind not in variable.accept:
+            wanted = " or ".join(KINDS[kind] for kind in variable.accept)
+            raise ValueError(f"must be {wanted}, but {quoted(value.name)} is {KINDS[value.kind]}.")
+        return value
+    if not isinstance(value, str) or value not in samples():
+        known = ", ".join(samples()) or f"{SAMPLE}NAME"
+        raise ValueError(f"must be a sample that comes with the app ({known}), not {quoted(value)}.")
+    return _stand_in_file(variable)
+
+
+def _stand_in_file(variable: Variable) -> InputFile:
+    name = variable.name
+    return InputFile(f"[{name}]", f"[the path of {name}]", "document", f"[the file {name}]")
 
 
 def _number(text: str) -> int | float:

@@ -1,11 +1,12 @@
 """Builds the text that models are given. Runs, checks and the editor's preview all come through here."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from editor.graph.algorithms import Parents, ancestors, parents_of
+from editor.graph.files import InputFile
 from editor.graph.problems import GraphError, Problem, quoted
 from editor.graph.schema import Agent, Document, Task
 from editor.graph.templates.compiler import TABLES, Template, compile_template
@@ -64,11 +65,17 @@ class Prompter:
     """Fills in the templates of a valid document. A task with no entry in `results` reads as empty."""
 
     def __init__(
-        self, document: Document, inputs: Mapping[str, Any], results: Mapping[str, TaskResult]
+        self,
+        document: Document,
+        inputs: Mapping[str, Any],
+        results: Mapping[str, TaskResult],
+        on_file_read: Callable[[str, str], None] = lambda task_id, path: None,
     ) -> None:
         self.document, self.inputs, self.results = document, inputs, results
         self.tasks = {task.id: task for task in document.tasks}
         self._templates: dict[str, Template] = {}
+        self._files = {variable.name for variable in document.variables if variable.type == "file"}
+        self._on_file_read = on_file_read
 
     def prompt(self, task: Task, template: str) -> str:
         """The template, then each parent that it does not mention, under that parent's title."""
@@ -112,16 +119,28 @@ class Prompter:
         if name in aliases or name in self.tasks:
             return self._answer(aliases.get(name, name))
         if name in self.inputs:
-            return self.inputs[name]
+            return self._input(task, name)
         if name == ALIASED_RESULTS:
             return self._sections(aliases.items())
         if name == "inputs":
-            return dict(self.inputs)
+            return {other: self._input(task, other) for other in self.inputs}
         if name == "tasks":
             return {other: self._answer(other) for other in self.visible_tasks(task)}
         if name in FUNCTIONS:
             return FUNCTIONS[name]
         raise TemplateError(f"uses the unknown name {quoted(name)}.")
+
+    def _input(self, task: Task | None, name: str) -> Any:
+        value = self.inputs[name]
+        if not isinstance(value, InputFile):
+            return NOTHING if name in self._files else value
+        if task and value.text and value.kind != "archive":
+            self._on_file_read(task.id, value.path)
+        agents = set(task.agent_ids() if task and not value.text else ())
+        readers = (
+            {agent.id for agent in self.document.agents if "read_file" in agent.tools} if agents else set()
+        )
+        return value.in_template(readable=bool(agents) and agents <= readers)
 
     def visible_tasks(self, task: Task | None) -> Iterable[str]:
         return ancestors(self._parents, task.id) if task else self.tasks

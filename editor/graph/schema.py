@@ -13,6 +13,7 @@ MAX_BYTES = 20 * 1024 * 1024
 
 Id = Annotated[str, Field(min_length=1, max_length=200)]
 InputValue = str | bool | int | float
+FileKind = Literal["document", "table", "archive"]
 
 
 class Part(BaseModel):
@@ -29,8 +30,9 @@ class Variable(Part):
 
     name: Id
     description: str = ""
-    type: Literal["text", "long_text", "number", "boolean", "choice"] = "text"
+    type: Literal["text", "long_text", "number", "boolean", "choice", "file"] = "text"
     choices: list[str] = []
+    accept: list[FileKind] = Field([], description="For a file. Empty means any.")
     required: bool = False
     default_value: InputValue | None = None
 

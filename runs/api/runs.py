@@ -5,6 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from asgiref.sync import async_to_sync
+from django.db import transaction
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from pydantic import BaseModel, ConfigDict, Field
@@ -20,6 +21,9 @@ from runs.events import announce_control
 from runs.journal.questions import PersonReply
 from runs.models import Run
 from runs.replies import RunDetail, StepDetail, TaskDetail, run_json
+from runs.tools import grants
+from runs.tools.grants import Mode
+from runs.tools.inputs import InputFiles
 
 SUMMARIES = OpenApiParameter("summaries", bool, default=True, description="False leaves the summaries empty.")
 
@@ -33,6 +37,7 @@ class Budgeted(BaseModel):
 class RunRequest(Budgeted):
     inputs: dict[str, Any] = {}
     rehearsal: bool = False
+    grants: dict[str, Mode] = Field(default={}, description="Tools to grant this graph, for later runs too.")
 
 
 class ResumeRequest(Budgeted):
@@ -60,8 +65,15 @@ def start(request: Request, graph_id: UUID) -> Response:
     if graph.deleted_at:
         raise Refusal("This graph is in the bin. Restore it to run it.", "deleted", 409)
     body, document = parse_body(request, RunRequest), Document.model_validate(graph.document)
-    run = controls.plan_run(document, body.inputs, rehearsal=body.rehearsal, token_budget=body.token_budget)
-    controls.queue_run(run, document, graph.snapshot(), request.user)
+    files = InputFiles.gather(document, body.inputs, request.user)
+    run = controls.plan_run(
+        document, body.inputs, rehearsal=body.rehearsal, token_budget=body.token_budget, files=files
+    )
+    with transaction.atomic():
+        grants.change(graph, body.grants, request.user)
+        if not body.rehearsal:
+            grants.require(document, grants.modes_of(graph))
+        controls.queue_run(run, document, graph.snapshot(), request.user, files)
     response = reply_with(request, run, 201)
     async_to_sync(announce_control)(run)
     return response

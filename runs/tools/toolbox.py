@@ -119,7 +119,8 @@ class Toolbox:
             except ToolError as error:
                 return await self._record(request, str(error), failed=True)
 
-    def note_reading(self, task_id: str, path: str, version: int) -> None:
+    def note_reading(self, task_id: str, path: str, version: int = 1) -> None:
+        """A prompt takes an input as it was given, which is version 1."""
         self._journal.attach(
             Reading(run_id=self._journal.run.id, task_id=task_id, path=path, version=version)
         )

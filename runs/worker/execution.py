@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.utils import timezone
 
@@ -24,6 +24,7 @@ from runs.models import Request, Run, Step, TaskRun
 from runs.pinning import endpoints_for
 from runs.tasks import EXECUTORS
 from runs.tasks.context import RunContext
+from runs.tools.inputs import inputs_of
 from runs.tools.toolbox import Toolbox
 from runs.worker.leases import Orders
 
@@ -45,13 +46,16 @@ class Stored:
     tasks: list[TaskRun]
     steps: list[Step]
     endpoints: dict[str, Endpoint]
+    inputs: dict[str, Any]
 
     @classmethod
     def load(cls, run: Run) -> "Stored":
         unfinished = run.tasks.exclude(status=TaskStatus.COMPLETED).values("task_id")
         steps = list(run.steps.filter(task_id__in=unfinished).order_by("attempt"))
         document = Document.model_validate(run.version.document)
-        return cls(run, document, list(run.tasks.all()), steps, endpoints_for(run.agent_models))
+        return cls(
+            run, document, list(run.tasks.all()), steps, endpoints_for(run.agent_models), inputs_of(run)
+        )
 
 
 @dataclass
@@ -92,7 +96,7 @@ class Execution:
         self._toolbox = Toolbox(self.journal, self.driver, writer.call)
         self._context = RunContext(
             {agent.id: agent for agent in document.agents},
-            Prompter(document, stored.run.inputs, self._results),
+            Prompter(document, stored.inputs, self._results, self._toolbox.note_reading),
             self.journal,
             self.driver,
             self.gateway,

@@ -2,9 +2,11 @@
 
 import asyncio
 import importlib
+import os
 import signal
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from uuid import UUID
 
 from django.contrib.auth.models import User
@@ -16,6 +18,8 @@ from editor.models import GraphVersion
 from runs import controls
 from runs.engine.status import RunStatus, TaskStatus
 from runs.models import Request, Run, TaskRun
+from runs.tools.grants import allow_for_file
+from runs.tools.inputs import InputFiles
 from runs.worker import leases
 from runs.worker.worker import BUSY_POLL_SECONDS, Worker, new_channel
 from swarm_site.cli.terminal import remark
@@ -27,18 +31,38 @@ WAYS_ON = {
 
 
 def start(
-    document: Document, inputs: dict[str, str], owner: User, *, rehearsal: bool, token_budget: int | None
+    document: Document,
+    inputs: dict[str, str],
+    owner: User,
+    *,
+    rehearsal: bool,
+    token_budget: int | None,
+    allow: list[str],
 ) -> Run:
-    run = controls.plan_run(document, inputs, rehearsal=rehearsal, token_budget=token_budget)
+    files = InputFiles.gather(document, with_paths(document, inputs), owner)
+    run = controls.plan_run(document, inputs, rehearsal=rehearsal, token_budget=token_budget, files=files)
     if not rehearsal:
         importlib.import_module("runs.llm.client")  # Before the lease and the run's clock start.
     channel = new_channel()
     with transaction.atomic():  # So that a server on the same folder never sees it unheld.
-        controls.queue_run(run, document, GraphVersion.objects.file(owner, document), owner)
+        version = GraphVersion.objects.file(owner, document)
+        if not rehearsal:
+            allow_for_file(version, document, allow, owner)
+        controls.queue_run(run, document, version, owner, files)
         claimed = leases.claim(run.id, channel)
     remark(f"Run {run.id} has started.")
     asyncio.run(advance(run.id, channel, claimed))
     return run
+
+
+def with_paths(document: Document, inputs: dict[str, str]) -> dict[str, str | Path]:
+    """Only a file variable reads a file, so that text which happens to start with @ can send none to a model."""
+    files = {variable.name for variable in document.variables if variable.type == "file"}
+    paths = {name: os.path.expanduser(value[1:]) for name, value in inputs.items() if value.startswith("@")}  # noqa: PTH111
+    for name in paths.keys() - files:
+        if os.path.isfile(paths[name]):  # noqa: PTH113 - Path raises for text that is too long to be a name
+            remark(f"The input {name!r} is not a file variable, so {inputs[name]} is taken as text.")
+    return {**inputs, **{name: Path(os.path.abspath(paths[name])) for name in files & paths.keys()}}  # noqa: PTH100
 
 
 def resume(run_id: UUID, *, token_budget: int | None, use_current_models: bool) -> None:

@@ -17,6 +17,10 @@ commands = typer.Typer()
 RunId = Annotated[str, typer.Argument(metavar="RUN", help="A run's id, or the start of it.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Budget = Annotated[int | None, typer.Option(min=1, max=10**15, help="Pause after this many tokens.")]
+Allow = Annotated[
+    list[str] | None,
+    typer.Option(metavar="TOOL", help="Grant a tool, a server, a level (write, network, execute) or all."),
+]
 EXIT_STATUSES = {"completed": 0, "failed": 1, "cancelled": 1}
 STOPPED_SHORT = 3
 
@@ -36,7 +40,10 @@ def refusing() -> Iterator[None]:
 @commands.command()
 def run(
     file: Path,
-    inputs: Annotated[list[str] | None, typer.Option("--input", "-i", metavar="NAME=VALUE")] = None,
+    inputs: Annotated[
+        list[str] | None, typer.Option("--input", "-i", metavar="NAME=VALUE", help="For a file, NAME=@PATH.")
+    ] = None,
+    allow: Allow = None,
     rehearse: Annotated[bool, typer.Option("--rehearse", help="Use a stand-in model, at no cost.")] = False,
     budget: Budget = None,
     as_json: AsJson = False,
@@ -52,7 +59,12 @@ def run(
     with refusing():
         document = load_file(file, None, known_names()).document
         run = foreground.start(
-            document, named_values(inputs or []), owner, rehearsal=rehearse, token_budget=budget
+            document,
+            named_values(inputs or []),
+            owner,
+            rehearsal=rehearse,
+            token_budget=budget,
+            allow=[word.strip() for words in allow or [] for word in words.split(",")],
         )
     conclude(run, as_json)
 

@@ -1,0 +1,120 @@
+"""The tools on offer, a graph's grants, and files for its variables."""
+
+import shutil
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from uuid import UUID
+
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from pydantic import BaseModel, Field, RootModel
+from rest_framework.decorators import api_view, parser_classes
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from editor.api.errors import Error, Refusal, parse_body
+from editor.graph.files import samples
+from editor.graph.schema import FileKind
+from editor.models import Graph
+from runs.tools import catalog, grants
+from runs.tools.grants import Mode
+from runs.tools.inputs import UPLOAD
+from runs.tools.paths import MAX_FILE_BYTES, confine, megabytes
+from runs.tools.registry import Permission, ToolError, installed, server_tools
+from runs.tools.uploads import kind_of, receive
+
+FILE_FORM = {
+    "multipart/form-data": {"type": "object", "properties": {"file": {"type": "string", "format": "binary"}}}
+}
+
+
+class OfferedTool(BaseModel):
+    name: str
+    description: str
+    permission: Permission
+    server: str = Field(description="Empty for a tool that is installed here.")
+    needs_grant: bool
+    caution: str = Field(description="Why each call waits for approval, if it does.")
+
+
+class OfferedTools(RootModel[list[OfferedTool]]):
+    pass
+
+
+class Grants(BaseModel):
+    grants: dict[str, Mode | None] = Field(description="By tool. In a request, null revokes.")
+
+
+class InputFileOffer(BaseModel):
+    reference: str = Field(description="Give this as the input of a file variable.")
+    name: str
+    kind: FileKind
+    description: str
+
+
+class InputFileOffers(RootModel[list[InputFileOffer]]):
+    pass
+
+
+@extend_schema(responses=OfferedTools)
+@api_view(["GET"])
+def offered(_: Request) -> Response:
+    tools = []
+    for name in installed():
+        with suppress(ToolError):  # It is in the log, and one broken package must not hide the other tools.
+            tools.append(catalog.load(name))
+    plain = [name for name in OfferedTool.model_fields if name != "caution"]
+    return Response(
+        [
+            {name: getattr(tool, name) for name in plain} | {"caution": tool.caution()}
+            for tool in (*tools, *server_tools().values())
+        ]
+    )
+
+
+@extend_schema(request=Grants, responses={200: Grants, 400: Error})
+@api_view(["GET", "PATCH"])
+def graph_grants(request: Request, graph_id: UUID) -> Response:
+    """A change holds at once, even for a run that is under way."""
+    graph = get_object_or_404(Graph.objects.visible_to(request.user).only("id"), id=graph_id)
+    if request.method == "PATCH":
+        modes = parse_body(request, Grants).grants
+        with transaction.atomic():
+            grants.change(graph, modes, request.user)
+    return Response({"grants": grants.modes_of(graph)})
+
+
+@extend_schema(responses=InputFileOffers)
+@api_view(["GET"])
+def sample_files(_: Request) -> Response:
+    """The files that come with the app. One of them can be a variable's default."""
+    return Response(
+        [
+            {"reference": reference, "name": path.name, "kind": kind_of(path), "description": "Sample"}
+            for reference, path in samples().items()
+        ]
+    )
+
+
+@extend_schema(request=FILE_FORM, responses={201: InputFileOffer, 400: Error, 413: Error})
+@api_view(["POST"])
+@parser_classes([MultiPartParser])
+def upload(request: Request) -> Response:
+    """Check and keep a file. If no run uses it, it is removed after a day."""
+    if int(request.META.get("CONTENT_LENGTH") or 0) > MAX_FILE_BYTES + 2**16:
+        raise Refusal(f"The file is larger than the limit of {megabytes(MAX_FILE_BYTES)}.", "too_large", 413)
+    if not (file := request.FILES.get("file")):
+        raise Refusal('Send the file as the form field "file".', "invalid")
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, Path(confine(str(file.name))).name)  # The readers go by the name's ending.
+            with path.open("wb") as copy:
+                shutil.copyfileobj(file, copy)
+            kept = receive(path, request.user)
+    except ToolError as error:
+        raise Refusal(str(error), "bad_file") from None
+    offer = {"name": kept.name, "kind": kept.kind, "description": kept.description}
+    return Response({"reference": f"{UPLOAD}{kept.id}", **offer}, 201)
