@@ -32,24 +32,24 @@ class Check(BaseModel):
     layers: list[list[str]]
 
 
-class PreviewRequest(DocumentBody):
+class PreviewTask(DocumentBody):
     task_id: str
     inputs: dict[str, Any] = {}
     summaries: dict[str, str] = Field({}, description="Ancestors' answers, by task id.")
 
 
-class RenameRequest(DocumentBody):
-    kind: Kind
+class Rename(DocumentBody):
+    part: Kind
     old: str
     new: str
     task_id: str | None = Field(None, description="The task that an alias belongs to.")
 
 
-class ExportRequest(DocumentBody):
+class Export(DocumentBody):
     format: Literal["yaml", "json", "mermaid"]
 
 
-class Export(BaseModel):
+class Exported(BaseModel):
     text: str
 
 
@@ -78,29 +78,29 @@ def check(request: Request) -> Response:
     )
 
 
-@extend_schema(request=PreviewRequest, responses={200: Preview, 400: Error})
+@extend_schema(request=PreviewTask, responses={200: Preview, 400: Error})
 @api_view(["POST"])
 def preview_task(request: Request) -> Response:
     """The very messages that a task would send, given these inputs and answers."""
-    body = parse_body(request, PreviewRequest)
+    body = parse_body(request, PreviewTask)
     return reply(preview(body.document, body.task_id, body.inputs, body.summaries))
 
 
-@extend_schema(request=RenameRequest, responses={200: DocumentBody, 400: Error})
+@extend_schema(request=Rename, responses={200: DocumentBody, 400: Error})
 @api_view(["POST"])
 def rename_part(request: Request) -> Response:
     """The document with one name changed, and every reference to it."""
-    body = parse_body(request, RenameRequest)
+    body = parse_body(request, Rename)
     return Response(
-        {"document": rename(body.document, body.kind, body.old, body.new, body.task_id).as_json()}
+        {"document": rename(body.document, body.part, body.old, body.new, body.task_id).as_json()}
     )
 
 
-@extend_schema(request=ExportRequest, responses={200: Export, 400: Error})
+@extend_schema(request=Export, responses={200: Exported, 400: Error})
 @api_view(["POST"])
 def export(request: Request) -> Response:
-    body = parse_body(request, ExportRequest)
-    return reply(Export(text=WRITERS[body.format](body.document)))
+    body = parse_body(request, Export)
+    return reply(Exported(text=WRITERS[body.format](body.document)))
 
 
 @extend_schema(

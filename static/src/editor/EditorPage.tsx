@@ -6,9 +6,11 @@ import { Link, useParams } from "wouter";
 import { EmptyState } from "../ui/EmptyState";
 import { Loading } from "../ui/Loading";
 import { EditorCanvas } from "./EditorCanvas";
+import { EditorImport } from "./files/EditorImport";
 import { Inspector } from "./inspector/Inspector";
 import { Overlays } from "./Overlays";
 import { Plan } from "./Plan";
+import { ProblemsButton } from "./problems/ProblemsButton";
 import { keepPageOffline } from "./saving/offline";
 import { SaveNotices } from "./saving/SaveStatus";
 import { useAutosave, useSaveState } from "./saving/session";
@@ -25,12 +27,14 @@ function Workspace() {
         <EditorCanvas />
         <div className="editor-footer row">
           <Plan />
+          <ProblemsButton />
         </div>
       </div>
       <aside className="editor-side" aria-label="Inspector">
         <Inspector />
       </aside>
       <Overlays />
+      <EditorImport />
     </main>
   );
 }

@@ -10,6 +10,7 @@ import { Menu, MenuItem, MenuSeparator } from "../ui/Menu";
 import { toast, toastError } from "../ui/toasts";
 import { CommandButton } from "./CommandButton";
 import { COMMANDS, showKeys } from "./commands";
+import { FILE_COMMANDS } from "./files/commands";
 import { SaveStatus } from "./saving/SaveStatus";
 import { autosave } from "./saving/session";
 import { edit, showTask, useEditor } from "./store";
@@ -52,6 +53,12 @@ function GraphMenu({ graphId }: { graphId: string }) {
       </MenuItem>
       {[COMMANDS.commands, COMMANDS.shortcuts].map(({ label, icon, keys, run }) => (
         <MenuItem key={label} icon={icon} shortcut={showKeys(keys[0])} onSelect={run}>
+          {label}
+        </MenuItem>
+      ))}
+      <MenuSeparator />
+      {FILE_COMMANDS.map(({ label, icon, run }) => (
+        <MenuItem key={label} icon={icon} onSelect={run}>
           {label}
         </MenuItem>
       ))}

@@ -27,6 +27,7 @@ import type { TaskType } from "../graph/document";
 import { boxesOf, cardAround, centreOf, NOTE } from "../graph/geometry";
 import { addNextTask, addNote, deleteSelection, freePlace, tidy } from "./actions";
 import { duplicate } from "./clipboard";
+import { FILE_COMMANDS } from "./files/commands";
 import { focusInspector } from "./focus";
 import { openOverlay, redo, revealSelection, select, sizeOf, undo, useEditor } from "./store";
 
@@ -161,6 +162,7 @@ export const COMMANDS = {
 
 export const ALL_COMMANDS: Command[] = [
   ...Object.values(COMMANDS),
+  ...FILE_COMMANDS,
   ...Object.entries(TASK_TYPES)
     .filter(([type]) => type !== "SINGLE")
     .map(

@@ -1,7 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
-import { Plus } from "lucide-react";
+import { FileUp, Plus } from "lucide-react";
 import { useLocation } from "wouter";
 import { Page } from "../app/Page";
+import { FileImport } from "../editor/files/FileImport";
+import { chooseFile } from "../editor/files/importing";
 import { useProviders } from "../providers/providers";
 import { editorPath } from "../runs/run";
 import { Button } from "../ui/Button";
@@ -21,20 +23,26 @@ export default function HomePage() {
     onError: toastError,
   });
   const actions = (
-    <Button
-      variant="primary"
-      icon={Plus}
-      disabled={create.isPending}
-      onClick={() => create.mutate({ name: "untitled", title: "Untitled graph", tasks: [] })}
-    >
-      New graph
-    </Button>
+    <>
+      <Button icon={FileUp} onClick={chooseFile}>
+        Import
+      </Button>
+      <Button
+        variant="primary"
+        icon={Plus}
+        disabled={create.isPending}
+        onClick={() => create.mutate({ name: "untitled", title: "Untitled graph", tasks: [] })}
+      >
+        New graph
+      </Button>
+    </>
   );
   return (
     <Page title="Graphs" actions={actions}>
       {providers.data?.length === 0 && <Welcome />}
       <GraphList />
       <Gallery disabled={create.isPending} onChoose={create.mutate} />
+      <FileImport />
     </Page>
   );
 }

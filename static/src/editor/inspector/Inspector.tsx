@@ -1,36 +1,45 @@
-import { Field, Input, Select, Textarea } from "../../ui/Field";
-import { selectedTask, updateTask, useEditor } from "../store";
+import "./inspector.css";
+import { MousePointerClick } from "lucide-react";
+import { memo } from "react";
+import { EmptyState } from "../../ui/EmptyState";
+import { plural } from "../../ui/format";
+import { Tabs } from "../../ui/Tabs";
+import { Library } from "../library/Library";
+import { selectedTask, useEditor } from "../store";
+import { Agents } from "./Agents";
+import { GraphSettings } from "./GraphSettings";
+import { showPanel, type Tab, usePanel } from "./panel";
+import { TaskPanel } from "./TaskPanel";
+import { Variables } from "./Variables";
 
-export function Inspector() {
+function SelectedTask() {
   const task = useEditor(selectedTask);
-  const agents = useEditor((state) => state.document.agents);
-  if (!task) return <p className="empty-state muted">Select a task to edit it.</p>;
+  const count = useEditor((state) => state.selection.tasks.length);
+  // Keyed by its place and not by its id, so that a rename keeps the focus.
+  if (task) return <TaskPanel key={useEditor.getState().document.tasks.indexOf(task)} task={task} />;
   return (
-    <div className="stack page-body">
-      <Field label="Title">
-        <Input
-          value={task.title ?? ""}
-          placeholder={task.id}
-          onChange={({ target }) => updateTask(task.id, { title: target.value })}
-        />
-      </Field>
-      <Field label="Agent">
-        <Select
-          value={task.agent_id}
-          onChange={({ target }) => updateTask(task.id, { agent_id: target.value })}
-        >
-          {agents?.map(({ id }) => (
-            <option key={id}>{id}</option>
-          ))}
-        </Select>
-      </Field>
-      <Field label="Prompt">
-        <Textarea
-          rows={10}
-          value={task.prompt_template ?? ""}
-          onChange={({ target }) => updateTask(task.id, { prompt_template: target.value })}
-        />
-      </Field>
-    </div>
+    <EmptyState
+      icon={MousePointerClick}
+      title={count ? `${plural(count, "task")} selected` : "No task selected"}
+    >
+      Select one task to edit its agent and prompt.
+    </EmptyState>
   );
 }
+
+const TABS = [
+  { id: "task", label: "Task", content: <SelectedTask /> },
+  { id: "agents", label: "Agents", content: <Agents /> },
+  { id: "inputs", label: "Inputs", content: <Variables /> },
+  { id: "library", label: "Library", content: <Library /> },
+  { id: "graph", label: "Graph", content: <GraphSettings /> },
+];
+
+export const Inspector = memo(function Inspector() {
+  const tab = usePanel((panel) => panel.tab);
+  return (
+    <div className="inspector">
+      <Tabs label="Inspector sections" tabs={TABS} value={tab} onChange={(id) => showPanel(id as Tab)} />
+    </div>
+  );
+});

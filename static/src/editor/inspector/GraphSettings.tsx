@@ -1,0 +1,56 @@
+import { useShallow } from "zustand/shallow";
+import { Field, Textarea } from "../../ui/Field";
+import { useProblems } from "../problems/checking";
+import { ProblemNotes } from "../problems/ProblemNotes";
+import { TemplateField } from "../prompts/TemplateField";
+import { useEditor } from "../store";
+import { NameField, NumberField } from "./fields";
+import { updateGraph } from "./parts";
+
+export function GraphSettings() {
+  const graph = useEditor(
+    useShallow(({ document: { name, description, max_concurrency, output } }) => ({
+      name,
+      description,
+      max_concurrency,
+      output,
+    })),
+  );
+  const problems = useProblems(({ task_id, agent_id, variable }) => !task_id && !agent_id && !variable);
+  return (
+    <div className="stack panel-body">
+      <NameField
+        label="Name"
+        hint="Names the exported file, and the graph for the swarm command."
+        value={graph.name}
+        onCommit={(name) => updateGraph({ name })}
+      />
+      <Field label="Description">
+        <Textarea
+          dir="auto"
+          value={graph.description ?? ""}
+          onChange={({ target }) => updateGraph({ description: target.value })}
+        />
+      </Field>
+      <TemplateField
+        label="Result"
+        field="output"
+        placeholder="The answers of the last tasks"
+        hint="What a run gives back. Type {{ for any task's answer."
+        scope={{}}
+        problems={problems}
+        value={graph.output}
+        onChange={(output) => updateGraph({ output })}
+      />
+      <NumberField
+        label="Model calls at once"
+        placeholder="4"
+        min={1}
+        max={1000}
+        value={graph.max_concurrency}
+        onChange={(max_concurrency) => updateGraph({ max_concurrency })}
+      />
+      <ProblemNotes problems={problems.filter((problem) => problem.field !== "output")} />
+    </div>
+  );
+}
