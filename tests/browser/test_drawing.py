@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from tests.browser.accessibility import assert_accessible
 from tests.browser.editor import Editor, placed, three_in_a_row
 from tests.browser.mouse import centre, drag
-from tests.graphs import graph
+from tests.graphs import chain, graph
 
 
 def in_cycle(page, *task_ids):
@@ -47,7 +47,7 @@ def test_a_cycle_lights_up_during_the_drag_and_after_the_drop(page, site):
     editor = Editor.open(page, site, document)
     drag(page, editor.port("C", "out"), editor.port("A", "in"), release=False)
     in_cycle(page, "A", "B", "C")
-    expect(page.locator('[data-source][data-in-cycle="true"]')).to_have_count(2)
+    expect(page.locator('[data-source][data-mark="cycle"]')).to_have_count(2)
     page.mouse.move(*centre(editor.card("Aside")), steps=3)
     in_cycle(page)
     page.mouse.move(*centre(editor.port("A", "in")), steps=3)
@@ -130,6 +130,15 @@ def test_pan_zoom_fit_and_the_minimap(page, site):
     assert centre(editor.card("B")) == pytest.approx((x, y), abs=1)
     page.get_by_role("img", name="Minimap").click(position={"x": 150, "y": 50})
     expect(editor.card("A")).not_to_be_in_viewport()
+
+
+def test_connections_meet_their_ports_at_any_zoom(page, site):
+    editor = Editor.open(page, site, chain(160))
+    for _ in range(8):
+        editor.press("-")
+    expect(page.locator(".canvas")).to_have_attribute("data-detail", "shape")
+    expect(editor.card("t8")).to_be_visible()
+    assert centre(editor.connection("t7", "t8"))[1] == pytest.approx(centre(editor.card("t8"))[1], abs=2)
 
 
 def test_awkward_ids_are_just_text(page, site):

@@ -106,6 +106,8 @@ def test_find_reaches_a_task_far_off_in_a_large_graph(page, site):
     pick(editor, "ControlOrMeta+f", "t1100")
     expect(editor.card("t1100")).to_be_in_viewport()
     assert editor.cards.count() < 20
+    page.goto(f"/graphs/{editor.graph_id}/?task=t700")
+    expect(editor.card("t700")).to_be_in_viewport()
 
 
 def test_the_dialogs_are_accessible(page, site):

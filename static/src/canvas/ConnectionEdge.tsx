@@ -32,7 +32,6 @@ export const ConnectionEdge = memo(function ConnectionEdge({
         data-source={data.source}
         data-target={data.target}
         data-mark={data.mark}
-        data-in-cycle={data.mark === "cycle" || undefined}
         data-tone={tone}
       />
       {selectable && <path className="connection-grip" d={path} />}

@@ -106,8 +106,9 @@ export function GraphCanvas({
   const frame = useRef<HTMLDivElement>(null);
   const [opening, setOpening] = useState<Viewport>();
   useLayoutEffect(() => {
-    if (!opening && frame.current) setOpening(openingView(document, frame.current.getBoundingClientRect()));
-  }, [opening, document]);
+    if (!opening && frame.current)
+      setOpening(openingView(document, frame.current.getBoundingClientRect(), selection.tasks[0]));
+  }, [opening, document, selection]);
 
   const minZoom = useMemo(() => minZoomFor({ tasks: places, notes }), [places, notes]);
   const detail = useViewportStore(({ transform: [, , zoom] }) =>

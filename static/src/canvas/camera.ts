@@ -22,10 +22,12 @@ export function minZoomFor(document: Pick<Document, "tasks" | "notes">) {
   return Math.min(0.1, 200 / Math.max(width, height));
 }
 
-/** The whole graph if that can be read, or else its beginning at full size. */
-export function openingView(document: Document, size: Size): Viewport {
+/** The whole graph if that can be read, or else the selected or first task at full size. */
+export function openingView(document: Document, size: Size, selectedId?: string): Viewport {
   const whole = framing(boundsOf(boxesOf(document)), size);
   if (whole.zoom >= LEGIBLE_ZOOM) return whole;
+  const selected = document.tasks.find((task) => task.id === selectedId);
+  if (selected) return framing(taskBox(selected), size);
   const first = taskBox(document.tasks.find((task) => !task.depends_on?.length) ?? {});
   return { x: 60 - first.x, y: size.height / 4 - first.y, zoom: 1 };
 }
@@ -65,6 +67,7 @@ export function useCamera() {
       /** Moves only if the box cannot be read where it is. */
       reveal(box: Box) {
         const { x, y, width, height } = view();
+        if (!width) return; // Not open yet, and the opening view shows the selection.
         const margin = Math.min(56 / zoom(), height / 8);
         const clear = { x, y: y + margin, width, height: height - 2 * margin };
         if (zoom() < LEGIBLE_ZOOM || box.width > width || box.height > clear.height) frame(box);

@@ -42,7 +42,7 @@ export function CycleNotice() {
       {!dragging && <RefusedConnection cycle={cycle} />}
       <RefreshCwOff size={16} aria-hidden />
       <div className="grow">
-        <p>{dragging ? "This would make a cycle" : "Not connected, because a task cannot wait for itself"}</p>
+        <p>{dragging ? "This would make a cycle" : "Not connected: that would make a cycle"}</p>
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long path scrolls */}
         <b tabIndex={0}>{describeCycle(cycle)}</b>
       </div>

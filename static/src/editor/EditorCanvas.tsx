@@ -98,8 +98,7 @@ export function EditorCanvas() {
     if (!reveal) return;
     const { document, selection } = useEditor.getState();
     const boxes = boxesOf(extract(document, selection));
-    // A frame later, so that a canvas that has only just opened knows its size.
-    if (boxes.length) requestAnimationFrame(() => camera.reveal(boundsOf(boxes)));
+    if (boxes.length) camera.reveal(boundsOf(boxes));
   }, [reveal, camera]);
 
   return (

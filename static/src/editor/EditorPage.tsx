@@ -14,7 +14,7 @@ import { ProblemsButton } from "./problems/ProblemsButton";
 import { keepPageOffline } from "./saving/offline";
 import { SaveNotices } from "./saving/SaveStatus";
 import { useAutosave, useSaveState } from "./saving/session";
-import { showTask, useEditor } from "./store";
+import { useEditor } from "./store";
 import { Toolbar } from "./Toolbar";
 import { useShortcuts } from "./useShortcuts";
 import { VersionHistory } from "./versions/VersionHistory";
@@ -42,10 +42,6 @@ function Workspace() {
 const Editor = memo(function Editor({ graphId }: { graphId: string }) {
   const editing = useEditor((state) => state.overlay !== "versions");
   useEffect(keepPageOffline, []);
-  useEffect(() => {
-    const task = new URLSearchParams(location.search).get("task");
-    if (task) showTask(task);
-  }, []);
   return (
     <ReactFlowProvider>
       <div className="editor">

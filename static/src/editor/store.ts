@@ -54,8 +54,9 @@ export const useEditor = create<EditorState>(() => ({
 const { getState, setState } = useEditor;
 let lastEdit = { coalesce: undefined as string | undefined, at: 0 };
 
-export function openGraph(graphId: string, document: Document) {
+export function openGraph(graphId: string, document: Document, selectedIds: string[] = []) {
   setState({ ...useEditor.getInitialState(), graphId, document });
+  select({ tasks: selectedIds });
 }
 
 /** The part of a selection that still exists. */

@@ -7,7 +7,7 @@ import { buildTopology, layersOf, type Topology } from "./topology";
 const DAGRE_LIMIT = 400;
 
 /** Dagre keeps lanes free for long connections, which makes it the tidier of the two. */
-function withLanes({ parents }: Topology, depths: number[]): Point[] {
+function withLanes({ parents }: Topology, layers: number[][], depths: number[]): Point[] {
   const graph = new Graph().setGraph({
     rankdir: "LR",
     nodesep: PITCH.y - CARD.height,
@@ -28,8 +28,8 @@ function withLanes({ parents }: Topology, depths: number[]): Point[] {
     y: graph.node(`${number}`).y as number,
   }));
   // Dagre tends to turn the document's order upside down.
-  const roots = points.filter((point) => point.x === 0);
-  const flip = (roots[0]?.y ?? 0) > (roots.at(-1)?.y ?? 0) ? -1 : 1;
+  const [first = 0, second = 0] = layers.find((layer) => layer.length > 1) ?? [];
+  const flip = (points[first]?.y ?? 0) > (points[second]?.y ?? 0) ? -1 : 1;
   return points.map(({ x, y }) => ({ x, y: y * flip }));
 }
 
@@ -61,7 +61,7 @@ export function layOut(tasks: readonly Task[], corner = ORIGIN): Task[] {
   for (const [child, list] of topology.parents.entries()) {
     for (const parent of list) size += (depths[child] as number) - (depths[parent] as number);
   }
-  const points = size <= DAGRE_LIMIT ? withLanes(topology, depths) : inColumns(topology, layers);
+  const points = size <= DAGRE_LIMIT ? withLanes(topology, layers, depths) : inColumns(topology, layers);
   const top = points.reduce((least, point) => Math.min(least, point.y), Infinity);
   const offset = { x: corner.x, y: corner.y - top };
   return tasks.map((task, number) => ({ ...task, position: snap(shift(points[number] ?? ORIGIN, offset)) }));

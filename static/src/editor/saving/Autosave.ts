@@ -3,7 +3,7 @@ import type { Schemas } from "../../api/types";
 import { type Document, same } from "../../graph/document";
 import { placeMissing } from "../../graph/layout";
 import { type Conflict, merge, type Side } from "../../graph/merge";
-import { type Draft, deleteDraft, newDraftKey, readDrafts, writeDraft } from "./drafts";
+import { type Draft, deleteDraft, holdDraft, newDraftKey, readDrafts, writeDraft } from "./drafts";
 
 export type Graph = Schemas["Graph"];
 
@@ -33,7 +33,9 @@ const KEEPALIVE_CHARACTERS = 20_000;
 export class Autosave {
   private readonly path: string;
   private readonly channel: BroadcastChannel;
-  private draft?: Omit<Draft, "writtenAt">;
+  private readonly key: string;
+  private readonly closed = Promise.withResolvers<void>();
+  private draft?: Omit<Draft, "key" | "writtenAt">;
   /** Our own document as it was when the server last had all of it. */
   private saved?: Document;
   /** What earlier pages left unsaved, taken up one at a time. */
@@ -50,6 +52,8 @@ export class Autosave {
     private listener: Listener | null,
   ) {
     this.path = `graphs/${graphId}/`;
+    this.key = newDraftKey(graphId);
+    holdDraft(this.key, this.closed.promise);
     this.channel = new BroadcastChannel(this.path);
     this.channel.onmessage = () => this.pull();
     void this.inTurn(() => this.open());
@@ -115,7 +119,11 @@ export class Autosave {
     this.leftovers = [];
     clearTimeout(this.saveTimer);
     this.hurry();
-    return this.inTurn(async () => this.channel.close());
+    return this.inTurn(async () => {
+      await this.keep();
+      this.channel.close();
+      this.closed.resolve();
+    });
   }
 
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
@@ -149,10 +157,8 @@ export class Autosave {
 
   /** Notes that the server holds `graph`, which is our `document`. What is `shown` may be ahead of it. */
   private adopt(graph: Graph, document: Document, shown = document) {
-    const key = this.draft?.key ?? newDraftKey(this.graphId);
     const isNews = shown !== this.draft?.document;
     this.draft = {
-      key,
       document: shown,
       base: placeMissing(graph.document),
       revision: graph.revision,
@@ -179,7 +185,7 @@ export class Autosave {
   /** Takes over a draft that another page left, and deletes it only once ours holds the same. */
   private resume() {
     const leftover = this.leftovers.shift() as Draft;
-    this.draft = { ...leftover, key: this.draft?.key ?? newDraftKey(this.graphId) };
+    this.draft = leftover;
     this.saved = undefined;
     this.listener?.onDocument(leftover.document);
     void this.keep().then((kept) => (kept ? deleteDraft(leftover.key) : undefined));
@@ -232,7 +238,7 @@ export class Autosave {
     clearTimeout(this.keepTimer);
     this.keepTimer = undefined;
     if (!this.draft) return false;
-    const draft = { ...this.draft, writtenAt: Date.now() };
+    const draft = { ...this.draft, key: this.key, writtenAt: Date.now() };
     try {
       await (this.dirty ? writeDraft(draft) : deleteDraft(draft.key));
     } catch {

@@ -12,7 +12,7 @@ const SIDES: [Side, string][] = [
 export function ConflictDialog({ conflicts, onClose }: { conflicts: Conflict[]; onClose: () => void }) {
   const [choices, setChoices] = useState<ReadonlyMap<string, Side>>(new Map());
   const chooseAll = (side: Side) => setChoices(new Map(conflicts.map(({ key }) => [key, side])));
-  // Nothing is chosen in advance: the dialog can appear in mid-sentence, and a stray Enter must decide nothing.
+  // Not a form, and nothing is chosen in advance: it can appear in mid-sentence, and Enter must decide nothing.
   const complete = conflicts.every(({ key }) => choices.has(key));
   return (
     <Dialog
@@ -20,12 +20,11 @@ export function ConflictDialog({ conflicts, onClose }: { conflicts: Conflict[]; 
       title="Choose what to keep"
       description="These were changed both here and elsewhere. Every other change from both sides is kept."
       onClose={onClose}
-      onSubmit={() => complete && autosave.settle(choices)}
       footer={
         <>
           {conflicts.length > 1 && <Button onClick={() => chooseAll("mine")}>All from this tab</Button>}
           {conflicts.length > 1 && <Button onClick={() => chooseAll("theirs")}>All from elsewhere</Button>}
-          <Button variant="primary" type="submit" disabled={!complete}>
+          <Button variant="primary" disabled={!complete} onClick={() => autosave.settle(choices)}>
             Keep these
           </Button>
         </>

@@ -21,9 +21,16 @@ export const newDraftKey = (graphId: string) =>
 export const writeDraft = (draft: Draft) => set(draft.key, draft, store);
 export const deleteDraft = (key: string) => del(key, store);
 
-/** Newest first. */
+/** Marks a draft as in use until `released` or the tab's end. Plain HTTP from another machine has no locks. */
+export const holdDraft = (key: string, released: Promise<void>) =>
+  void navigator.locks?.request(key, () => released);
+
+/** Those that no open tab is using, newest first. */
 export async function readDrafts(graphId: string): Promise<Draft[]> {
-  const own = (await keys<string>(store)).filter((key) => key.startsWith(`${graphId}/`));
+  const inUse = (await navigator.locks?.query())?.held?.map((lock) => lock.name) ?? [];
+  const own = (await keys<string>(store)).filter(
+    (key) => key.startsWith(`${graphId}/`) && !inUse.includes(key),
+  );
   return (await getMany<Draft>(own, store))
     .filter((draft) => draft !== undefined)
     .sort((a, b) => b.writtenAt - a.writtenAt);

@@ -26,7 +26,7 @@ export function useAutosave(graphId: string) {
       onState: useSaveState.setState,
       onDocument(document) {
         if (opened) showDocument(document);
-        else openGraph(graphId, document);
+        else openGraph(graphId, document, new URLSearchParams(location.search).getAll("task"));
         opened = true;
       },
     });
