@@ -130,7 +130,10 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Swarm Canvas",
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
-    "ENUM_NAME_OVERRIDES": {"FileKind": ["document", "table", "archive"]},
+    "ENUM_NAME_OVERRIDES": {
+        "FileKind": ["document", "table", "archive"],
+        "ToolServerKind": ["stdio", "http", "searxng"],
+    },
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
 }

@@ -16,16 +16,20 @@ export function useFileDrop(onDrop: (files: File[]) => void) {
   useEffect(() => {
     function onDrag(event: DragEvent) {
       if (!event.dataTransfer?.types.includes("Files")) return;
+      // Another dialog may be asking for a file of its own, such as a run's input.
+      if (document.querySelector("[role=dialog]") && !useImporting.getState().file) return;
       // Otherwise the browser would open the file, or the prompt's editor would paste it.
       event.preventDefault();
       event.stopPropagation();
-      setHovering(event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null));
+      setHovering(event.type === "dragleave" ? event.relatedTarget !== null : event.type !== "drop");
       if (event.type === "drop") onDrop([...event.dataTransfer.files]);
     }
     const listening = new AbortController();
-    for (const type of ["dragover", "dragleave", "drop"] as const) {
+    for (const type of ["dragenter", "dragover", "dragleave", "drop"] as const) {
       addEventListener(type, onDrag, { capture: true, signal: listening.signal });
     }
+    // The pointer reports nothing during a drag, so this means that one ended without a word.
+    addEventListener("pointermove", () => setHovering(false), listening);
     return () => listening.abort();
   }, [onDrop]);
   return hovering;

@@ -17,7 +17,7 @@ export function useDropOnTask() {
       const task = useEditor.getState().document.tasks.find(({ id }) => id === element?.dataset.taskId);
       const agent = dragged.current;
       lit?.removeAttribute("data-takes-agent");
-      if (event.type !== "dragover") dragged.current = null;
+      if (event.type === "drop" || event.type === "dragend") dragged.current = null;
       if (!agent || !element || !task || !takesAgent(task)) return;
       event.preventDefault();
       event.stopPropagation();
@@ -27,7 +27,7 @@ export function useDropOnTask() {
     }
 
     const listening = new AbortController();
-    for (const type of ["dragover", "drop", "dragend"] as const) {
+    for (const type of ["dragenter", "dragover", "drop", "dragend"] as const) {
       addEventListener(type, onDrag, { capture: true, signal: listening.signal });
     }
     return () => listening.abort();

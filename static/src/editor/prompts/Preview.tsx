@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { api } from "../../api/client";
 import { useGet } from "../../api/queries";
 import type { Schemas } from "../../api/types";
@@ -27,6 +27,14 @@ function useLastRun() {
 function Messages({ taskId, inputs, run }: { taskId: string; inputs: object; run?: Run }) {
   const document = useEditor((state) => state.document);
   const [shown, setShown] = useState<{ messages: Schemas["Preview"]["messages"]; error?: string }>();
+
+  // The preview unfolds at the foot of the panel. Later answers must not move the prompt while it is typed in.
+  const revealed = useRef(false);
+  function revealOnce(element: HTMLElement | null) {
+    if (!revealed.current && !window.document.activeElement?.closest(".template"))
+      element?.scrollIntoView({ block: "nearest" });
+    revealed.current ||= Boolean(element);
+  }
 
   useEffect(() => {
     const stopped = new AbortController();
@@ -57,7 +65,7 @@ function Messages({ taskId, inputs, run }: { taskId: string; inputs: object; run
 
   if (!shown) return <Loading />;
   if (shown.error) return <Notice tone="warning">{shown.error}</Notice>;
-  return shown.messages.map(({ role, content }) => (
+  const messages = shown.messages.map(({ role, content }) => (
     <section key={role} aria-label={ROLES[role]}>
       <div className="row small muted">
         <span className="grow">{ROLES[role]}</span>
@@ -68,6 +76,11 @@ function Messages({ taskId, inputs, run }: { taskId: string; inputs: object; run
       </div>
     </section>
   ));
+  return (
+    <div className="stack" ref={revealOnce}>
+      {messages}
+    </div>
+  );
 }
 
 export function Preview({ taskId }: { taskId: string }) {
