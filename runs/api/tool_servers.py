@@ -3,7 +3,7 @@
 import asyncio
 import re
 import shlex
-from typing import Annotated, Literal
+from typing import Annotated
 
 from django.db import IntegrityError
 from django.shortcuts import get_object_or_404
@@ -19,11 +19,9 @@ from editor.api.errors import Error, parse_body
 from editor.graph.problems import GraphError, quoted
 from runs.api.providers import fault
 from runs.llm.endpoint import address_fault
-from runs.models import ToolServer
+from runs.models.tool_server import ServerKind, ToolServer
 from runs.replies import Reply
 from runs.tools.registry import ToolError
-
-Kind = Literal["stdio", "http", "searxng"]
 
 
 class ListedTool(BaseModel):
@@ -39,7 +37,7 @@ class ToolListing(BaseModel):
 class ToolServerReply(Reply):
     id: int
     name: str
-    kind: Kind
+    kind: ServerKind
     address: str
     secret_names: list[str]
     tools: list[ListedTool]
@@ -53,7 +51,7 @@ class ToolServerForm(BaseModel):
     model_config = ConfigDict(str_strip_whitespace=True)
 
     name: str = Field(default="", max_length=50)
-    kind: Kind
+    kind: ServerKind
     address: str = Field(default="", max_length=4000, description="A command line for stdio, or else a URL.")
     secrets: dict[str, Annotated[str, Field(max_length=8000)] | None] = Field(
         default={},
@@ -68,7 +66,7 @@ class ToolServerTrial(ToolServerForm):
 
 
 def check_address(form: ToolServerForm) -> None:
-    if form.kind != ToolServer.Kind.STDIO:
+    if form.kind != ServerKind.STDIO:
         if complaint := address_fault(form.address):
             raise fault("address", f"The address {complaint.replace('the key', 'a header')}.")
         return
@@ -97,7 +95,7 @@ def fill(server: ToolServer, form: ToolServerForm) -> ToolServer:
                 value = server.secrets()[name]
             except ToolError as error:
                 raise fault("secrets", str(error)) from None
-        if form.kind != ToolServer.Kind.STDIO and not (value.isascii() and value.isprintable()):
+        if form.kind != ServerKind.STDIO and not (value.isascii() and value.isprintable()):
             raise fault("secrets", f"The value of {name} has a character that a header cannot hold.")
         secrets[name] = value
     server.name, server.kind, server.address = form.name or "new", form.kind, form.address
@@ -111,7 +109,7 @@ def contact(server: ToolServer) -> None:
     from runs.tools.web.search import search
 
     try:
-        if server.kind == ToolServer.Kind.SEARXNG:
+        if server.kind == ServerKind.SEARXNG:
             asyncio.run(search(server, "test"))
             server.tools = [{"name": "web_search", "description": "Searches the web.", "read_only": True}]
         else:
@@ -127,7 +125,7 @@ def save(server: ToolServer, form: ToolServerForm, status: int) -> Response:
         raise fault("name", "Give the server a name of letters, digits, hyphens and underscores.")
     if others.filter(name=form.name).exists():
         raise taken
-    if form.kind == ToolServer.Kind.SEARXNG and others.filter(kind=form.kind).exists():
+    if form.kind == ServerKind.SEARXNG and others.filter(kind=form.kind).exists():
         raise fault("kind", "There is a search server already. Edit that one.")
     contact(fill(server, form))
     try:

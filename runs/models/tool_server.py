@@ -11,16 +11,17 @@ from runs.models.provider import cipher
 from runs.tools.registry import ToolError
 
 
+class ServerKind(models.TextChoices):
+    STDIO = "stdio"
+    HTTP = "http"
+    SEARXNG = "searxng"
+
+
 class ToolServer(models.Model):
     """An MCP server, or the SearXNG server behind `web_search`."""
 
-    class Kind(models.TextChoices):
-        STDIO = "stdio"
-        HTTP = "http"
-        SEARXNG = "searxng"
-
     name = models.CharField(max_length=50, unique=True)
-    kind = models.CharField(max_length=10, choices=Kind)
+    kind = models.CharField(max_length=10, choices=ServerKind)
     address = models.TextField(help_text="A command line for stdio, and otherwise a URL.")
     secret_names = models.JSONField(default=list, editable=False)
     encrypted_secrets = models.TextField(blank=True, editable=False)

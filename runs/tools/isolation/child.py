@@ -21,8 +21,10 @@ def serve() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not get among the replies.
-    while sys.stdin.buffer.peek():  # type: ignore[attr-defined]
-        function, arguments, seconds, scratch = pickle.load(sys.stdin.buffer)
+    requests = os.fdopen(0, "rb")
+    reply: tuple[str | None, object]
+    while requests.peek():
+        function, arguments, seconds, scratch = pickle.load(requests)
         # This watchdog needs neither the interpreter's lock nor a living parent.
         faulthandler.dump_traceback_later(seconds, exit=True)
         os.chdir(scratch)

@@ -10,7 +10,7 @@ from typing import Any
 from mcp import Client, MCPError, types
 
 from editor.graph.problems import quoted
-from runs.models import ToolServer
+from runs.models.tool_server import ServerKind, ToolServer
 from runs.tools.mcp.transports import over_http, over_stdio
 from runs.tools.registry import ToolError
 
@@ -79,7 +79,7 @@ class Connection:
 
 @asynccontextmanager
 async def connect(server: ToolServer) -> AsyncIterator[Connection]:
-    transport = over_stdio if server.kind == ToolServer.Kind.STDIO else over_http
+    transport = over_stdio if server.kind == ServerKind.STDIO else over_http
     with tempfile.TemporaryDirectory(prefix="swarm-") as folder, Path(folder, "log").open("w") as log:  # noqa: ASYNC230
         connection = Connection(server, Path(log.name))
         with connection.explaining("could not be reached"):

@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from editor.graph.problems import quoted
-from runs.models import ToolServer
+from runs.models.tool_server import ServerKind, ToolServer
 from runs.tools.context import ToolContext
 from runs.tools.registry import Permission, Tool, ToolError
 
@@ -26,11 +26,11 @@ def load_tools() -> list[Tool]:
             name=f"{server.name}/{listed['name']}",
             description=listed["description"],
             schema=listed["schema"],
-            permission=Permission.EXECUTE if server.kind == ToolServer.Kind.STDIO else Permission.NETWORK,
+            permission=Permission.EXECUTE if server.kind == ServerKind.STDIO else Permission.NETWORK,
             run=partial(call, server, listed["name"]),
             side_effects=not listed["read_only"],
         )
-        for server in ToolServer.objects.exclude(kind=ToolServer.Kind.SEARXNG)
+        for server in ToolServer.objects.exclude(kind=ServerKind.SEARXNG)
         for listed in server.tools
     ]
 

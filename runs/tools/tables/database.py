@@ -79,10 +79,11 @@ def count(relation: duckdb.DuckDBPyRelation) -> int:
 
 def fetch(relation: duckdb.DuckDBPyRelation, limit: int) -> list[tuple[object, ...]]:
     """Numbers and plain dates come as they are, and all else as text of bounded length."""
+    cut = f"if(length(v) > {MAX_CELL_CHARACTERS}, left(v, {MAX_CELL_CHARACTERS}) || '… (cut)', v)"
     select = (
         f"#{number}"
         if is_numeric(kind) or kind.id in ("date", "timestamp")
-        else f"left(#{number}::VARCHAR, {MAX_CELL_CHARACTERS}) || if(length(#{number}::VARCHAR) > {MAX_CELL_CHARACTERS}, '… (cut)', '')"
+        else cut.replace("v", f"#{number}::VARCHAR")
         for number, kind in enumerate(relation.types, 1)
     )
     return relation.limit(limit).project(", ".join(select)).fetchall()

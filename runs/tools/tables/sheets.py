@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from runs.tools.decoding import decode
 from runs.tools.isolation.child import InputError
@@ -83,7 +84,8 @@ def workbook_sheets(path: Path) -> list[Sheet]:
     def rows(name: str) -> Iterator[Row]:
         sheet = workbook.get_sheet_by_name(name)
         if sheet.start:
-            for number, cells in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+            lines: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
+            for number, cells in enumerate(lines, 1):
                 yield number, [text(cell) for cell in cells]
 
     try:

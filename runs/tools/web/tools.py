@@ -42,10 +42,10 @@ async def web_search(arguments: SearchArguments, _: ToolContext) -> str:
     """Search the web. Gives the title, address and a short extract of each result."""
     from channels.db import database_sync_to_async
 
-    from runs.models import ToolServer
+    from runs.models.tool_server import ServerKind, ToolServer
     from runs.tools.web.search import search
 
-    server = await database_sync_to_async(ToolServer.objects.filter(kind=ToolServer.Kind.SEARXNG).first)()
+    server = await database_sync_to_async(ToolServer.objects.filter(kind=ServerKind.SEARXNG).first)()
     if not server:
         raise ToolError("Web search is not set up. Staff can add a SearXNG server on the Tool servers page.")
     found = await search(server, arguments.query)

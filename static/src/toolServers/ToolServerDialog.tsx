@@ -20,10 +20,15 @@ export function ToolServerDialog({ saved, onClose }: { saved?: ToolServer; onClo
     name: saved?.name ?? "",
     kind: saved?.kind ?? "stdio",
     address: saved?.address ?? "",
-    secrets: (saved?.secret_names ?? []).map((name, key): Secret => ({ key, name, value: "", isSaved: true })),
+    secrets: (saved?.secret_names ?? []).map(
+      (name, key): Secret => ({ key, name, value: "", isSaved: true }),
+    ),
   });
   const entered = form.secrets.filter(({ name, value }) => name || value);
-  const body = { ...form, secrets: Object.fromEntries(entered.map(({ name, value }) => [name, value || null])) };
+  const body = {
+    ...form,
+    secrets: Object.fromEntries(entered.map(({ name, value }) => [name, value || null])),
+  };
 
   const test = useMutation({
     mutationFn: () => api.post<Schemas["ToolListing"]>(`${TOOL_SERVERS}test/`, { ...body, id: saved?.id }),
@@ -71,7 +76,10 @@ export function ToolServerDialog({ saved, onClose }: { saved?: ToolServer; onClo
       }
     >
       <Field label="Kind" error={errorOf("kind")}>
-        <Select value={form.kind} onChange={(event) => change({ kind: event.target.value as ToolServer["kind"] })}>
+        <Select
+          value={form.kind}
+          onChange={(event) => change({ kind: event.target.value as ToolServer["kind"] })}
+        >
           {Object.entries(KINDS).map(([kind, { label }]) => (
             <option key={kind} value={kind}>
               {label}
@@ -80,7 +88,11 @@ export function ToolServerDialog({ saved, onClose }: { saved?: ToolServer; onClo
         </Select>
       </Field>
       <Field label="Name" hint={form.kind !== "searxng" && nameHint} error={errorOf("name")}>
-        <Input spellCheck={false} value={form.name} onChange={(event) => change({ name: event.target.value })} />
+        <Input
+          spellCheck={false}
+          value={form.name}
+          onChange={(event) => change({ name: event.target.value })}
+        />
       </Field>
       <Field label={words.address} hint={words.hint} error={errorOf("address")}>
         <Input
