@@ -105,3 +105,16 @@ def test_easyai():
 def test_an_easyai_debate_is_refused_by_name():
     with pytest.raises(GraphError, match='"shop" is a DELIBERATION task'):
         load_data(export(type="DELIBERATION"))
+
+
+def test_foreign_tool_names_become_ours():
+    known = ["shell", "list_files", "web_fetch", "git/log", "git/push"]
+    servers = [{"serverName": "git", "toolNames": ["log", "blame"]}, {"serverName": "browser"}]
+    agent = {"id": "a", "toolNames": ["bash", "ls", "glob", "calc"], "mcpConfigs": servers}
+    document, _, notes = load_data({"name": "n", "agents": [agent], "tasks": []}, known_tools=known)
+    assert document.agents[0].tools == ["shell", "list_files", "git/log", "browser/*"]
+    assert [note.split(": ")[1] for note in notes] == ["calc.", "git/blame.", "browser."]
+
+    agent = {"id": "a", "tools": ["bash", "read_url", "backtest"], "skills": []}
+    document, _, _ = load_data({"name": "n", "agents": [agent], "tasks": []}, known_tools=known)
+    assert document.agents[0].tools == ["shell", "web_fetch"]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from editor.graph.formats.foreign import Import, entries, unused_name
+from editor.graph.formats.foreign import Import, entries, names, unused_name
 from editor.graph.problems import GraphError, quoted
 from editor.graph.prompts import BUILT_IN_NAMES
 from editor.graph.renaming import rewrite_name
@@ -14,6 +14,16 @@ from editor.graph.templates.errors import TemplateError
 from editor.graph.templates.syntax import spelled
 
 MAIN_INPUT = "user_input"
+OUR_TOOLS = {
+    "bash": "shell",
+    "edit": "edit_file",
+    "glob": "list_files",
+    "ls": "list_files",
+    "read": "read_file",
+    "webfetch": "web_fetch",
+    "websearch": "web_search",
+    "write": "write_file",
+}
 
 
 def recognises(data: Any) -> bool:
@@ -43,9 +53,11 @@ def convert(data: dict[str, Any], known_tools: Collection[str]) -> tuple[Documen
 
 
 def _convert_agent(export: Import, agent: dict[str, Any]) -> None:
-    export.keep_tools(agent, agent.pop("toolNames", None))
-    servers = [str(binding.get("serverName")) for binding in entries(agent, "mcpConfigs")]
-    export.note("MCP servers are set up here and not in files, so these were left out", *servers)
+    export.keep_tools(agent, agent.pop("toolNames", None), OUR_TOOLS)
+    for binding in entries(agent, "mcpConfigs"):
+        agent["tools"] += _server_tools(
+            export, str(binding.get("serverName")), names(binding.get("toolNames"))
+        )
     if definition := agent.pop("agentDefinitionId", None):
         heading = "These agents are defined inside EasyAI, so the file lacks their prompts and tools"
         export.note(heading, f"{agent.get('id')} ({definition})")
@@ -53,6 +65,18 @@ def _convert_agent(export: Import, agent: dict[str, Any]) -> None:
     agent |= {"role": agent.get("role") or name or description, "model": agent.pop("modelName", None)}
     for key in ("mcpConfigs", "inline", "isInline", "cacheKey"):
         agent.pop(key, None)
+
+
+def _server_tools(export: Import, server: str, chosen: list[str]) -> list[str]:
+    """An empty choice means all. A narrower one is never widened to that."""
+    if not chosen:
+        if not any(tool.startswith(f"{server}/") for tool in export.known_tools):
+            export.note("Agents get the tools of these MCP servers once staff set them up here", server)
+        return [f"{server}/*"]
+    wanted = [f"{server}/{tool}" for tool in chosen]
+    missing = (tool for tool in wanted if tool not in export.known_tools)
+    export.note("MCP tools that no server here offers were left out", *missing)
+    return [tool for tool in wanted if tool in export.known_tools]
 
 
 def _convert_task(export: Import, task: dict[str, Any], agents: dict[str, dict[str, Any]]) -> None:

@@ -1,7 +1,7 @@
 """What the importers share. They rewrite plain data into our keys, and the loader then checks it."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from pydantic import BaseModel
@@ -56,9 +56,10 @@ class Import:
     def notes(self) -> list[str]:
         return [f"{heading}: {', '.join(subjects)}." for heading, subjects in self._notes.items()]
 
-    def keep_tools(self, agent: dict[str, Any], tools: Any) -> None:
-        agent["tools"] = [tool for tool in names(tools) if tool in self.known_tools]
-        unknown = (tool for tool in names(tools) if tool not in self.known_tools)
+    def keep_tools(self, agent: dict[str, Any], tools: Any, our_names: Mapping[str, str]) -> None:
+        wanted = {theirs: our_names.get(theirs, theirs) for theirs in names(tools)}
+        agent["tools"] = list(dict.fromkeys(ours for ours in wanted.values() if ours in self.known_tools))
+        unknown = (theirs for theirs, ours in wanted.items() if ours not in self.known_tools)
         self.note("Tools that are not available here were left out", *unknown)
 
     def move_to_tasks(self, agent_key: str, *keys: str) -> None:

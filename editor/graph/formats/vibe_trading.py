@@ -9,6 +9,11 @@ from editor.graph.prompts import ALIASED_RESULTS
 from editor.graph.schema import Document
 from editor.graph.templates.syntax import literal, spelled
 
+OUR_TOOLS = {
+    "bash": "shell",
+    "read_url": "web_fetch",
+}  # Its file tools and web_search have our names already.
+
 
 def recognises(data: Any) -> bool:
     return any("skills" in agent for agent in entries(data, "agents"))
@@ -19,7 +24,7 @@ def convert(data: dict[str, Any], known_tools: Collection[str]) -> tuple[Documen
     if isinstance(variables := preset.data.get("variables"), list):
         preset.data["variables"] = [{"name": item} if isinstance(item, str) else item for item in variables]
     for entry in entries(preset.data, "agents"):
-        preset.keep_tools(entry, entry.get("tools"))
+        preset.keep_tools(entry, entry.get("tools"), OUR_TOOLS)
         preset.note("Skills have no counterpart here and were left out", *names(entry.pop("skills", None)))
         if "model_name" in entry:
             entry["model"] = entry.pop("model_name")
