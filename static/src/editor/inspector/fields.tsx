@@ -2,6 +2,7 @@
 
 import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 import { Field, Input, Textarea } from "../../ui/Field";
+import { toastError } from "../../ui/toasts";
 import type { Problem } from "../problems/checking";
 import { ProblemNotes } from "../problems/ProblemNotes";
 
@@ -37,6 +38,7 @@ interface NameFieldProps extends Labelled {
 export function NameField({ label, hint, value, onCommit }: NameFieldProps) {
   const [draft, setDraft] = useState<{ text: string; error?: string } | null>(null);
   const committing = useRef(false);
+  const input = useRef<HTMLInputElement>(null);
 
   async function commit() {
     if (!draft || committing.current) return;
@@ -47,6 +49,8 @@ export function NameField({ label, hint, value, onCommit }: NameFieldProps) {
       if (name !== value) await onCommit(name);
       setDraft((latest) => (latest === draft ? null : latest));
     } catch (error) {
+      // Clicking another task both commits the name and takes this field away.
+      if (!input.current) toastError(error as Error);
       setDraft((latest) => (latest === draft ? { ...draft, error: (error as Error).message } : latest));
     } finally {
       committing.current = false;
@@ -65,6 +69,7 @@ export function NameField({ label, hint, value, onCommit }: NameFieldProps) {
   return (
     <Field label={label} hint={hint} error={draft?.error}>
       <Input
+        ref={input}
         value={draft?.text ?? value}
         maxLength={200}
         spellCheck={false}
