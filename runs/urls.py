@@ -19,6 +19,8 @@ urlpatterns = [
     path("runs/<uuid:run_id>/files/diff/", artifacts.changes),
     path("graphs/<uuid:graph_id>/grants/", tools.graph_grants),
     path("tools/", tools.offered),
+    path("tools/used/", tools.used),
+    path("uploads/<uuid:upload_id>/", tools.uploaded),
     path("samples/", tools.sample_files),
     path("uploads/", tools.upload),
     path("providers/", providers.ProvidersView.as_view()),

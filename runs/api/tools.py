@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from uuid import UUID
@@ -15,15 +16,17 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from editor.api.bodies import DocumentBody
 from editor.api.errors import Error, Refusal, parse_body
 from editor.graph.files import samples
 from editor.graph.schema import FileKind
 from editor.models import Graph
+from runs.models import Upload
 from runs.tools import catalog, grants
 from runs.tools.grants import Mode
-from runs.tools.inputs import UPLOAD
+from runs.tools.inputs import UPLOAD, uploads_of
 from runs.tools.paths import MAX_FILE_BYTES, confine, megabytes
-from runs.tools.registry import Permission, ToolError, installed, server_tools
+from runs.tools.registry import Permission, Tool, ToolError, installed, server_tools
 from runs.tools.uploads import kind_of, receive
 
 FILE_FORM = {
@@ -59,6 +62,22 @@ class InputFileOffers(RootModel[list[InputFileOffer]]):
     pass
 
 
+def described(tools: Iterable[Tool]) -> Response:
+    plain = [name for name in OfferedTool.model_fields if name != "caution"]
+    return Response(
+        [{name: getattr(tool, name) for name in plain} | {"caution": tool.caution()} for tool in tools]
+    )
+
+
+def offer(kept: Upload) -> dict[str, str]:
+    return {
+        "reference": f"{UPLOAD}{kept.id}",
+        "name": kept.name,
+        "kind": kept.kind,
+        "description": kept.description,
+    }
+
+
 @extend_schema(responses=OfferedTools)
 @api_view(["GET"])
 def offered(_: Request) -> Response:
@@ -66,13 +85,14 @@ def offered(_: Request) -> Response:
     for name in installed():
         with suppress(ToolError):  # It is in the log, and one broken package must not hide the other tools.
             tools.append(catalog.load(name))
-    plain = [name for name in OfferedTool.model_fields if name != "caution"]
-    return Response(
-        [
-            {name: getattr(tool, name) for name in plain} | {"caution": tool.caution()}
-            for tool in (*tools, *server_tools().values())
-        ]
-    )
+    return described([*tools, *server_tools().values()])
+
+
+@extend_schema(request=DocumentBody, responses={200: OfferedTools, 400: Error})
+@api_view(["POST"])
+def used(request: Request) -> Response:
+    """The tools that a run of this document could call."""
+    return described(grants.tools_used(parse_body(request, DocumentBody).document).values())
 
 
 @extend_schema(request=Grants, responses={200: Grants, 400: Error})
@@ -116,5 +136,12 @@ def upload(request: Request) -> Response:
             kept = receive(path, request.user)
     except ToolError as error:
         raise Refusal(str(error), "bad_file") from None
-    offer = {"name": kept.name, "kind": kept.kind, "description": kept.description}
-    return Response({"reference": f"{UPLOAD}{kept.id}", **offer}, 201)
+    return Response(offer(kept), 201)
+
+
+@extend_schema(responses=InputFileOffer)
+@api_view(["GET"])
+def uploaded(request: Request, upload_id: UUID) -> Response:
+    return Response(
+        offer(get_object_or_404(uploads_of(request.user).defer("text", "contents"), id=upload_id))
+    )

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from editor.graph.files import InputFile, samples
 from editor.graph.inputs import given_or_default, is_blank
@@ -85,6 +85,12 @@ class InputFiles:
             Artifact.objects.bulk_create(versions)
 
 
+def uploads_of(user: Any) -> QuerySet[Upload]:
+    """Their own, and those of the runs that they may see."""
+    of_runs = Upload.runs.through.objects.filter(run__in=Run.objects.visible_to(user)).values("upload")
+    return Upload.objects.filter(Q(owner=user) | Q(id__in=of_runs))
+
+
 def find_upload(value: Any, user: Any) -> Upload:
     if isinstance(value, Path):
         return receive(value, user)
@@ -92,10 +98,9 @@ def find_upload(value: Any, user: Any) -> Upload:
         return receive(samples()[value], user)
     if not isinstance(value, str) or not value.startswith(UPLOAD):
         raise ToolError("It must be a file. Upload one, or on the command line write NAME=@PATH.")
-    mine = Upload.objects.filter(Q(owner=user) | Q(runs__in=Run.objects.visible_to(user))).exclude(name="")
     try:
-        return mine.filter(id=value.removeprefix(UPLOAD))[0]
-    except (IndexError, ValidationError):
+        return uploads_of(user).get(id=value.removeprefix(UPLOAD))
+    except (Upload.DoesNotExist, ValidationError):
         raise ToolError("That upload is no longer here. Upload the file again.") from None
 
 

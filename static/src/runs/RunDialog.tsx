@@ -1,10 +1,11 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useIsMutating, useMutation, useQuery } from "@tanstack/react-query";
 import { Drama, Play, Plug } from "lucide-react";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
 import { api, type Problem } from "../api/client";
 import type { Document } from "../graph/document";
 import { useProviders } from "../providers/providers";
+import { Grants, PREPARING } from "../tools/Grants";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Fold } from "../ui/Fold";
@@ -81,7 +82,8 @@ export function RunDialog(props: RunDialogProps) {
     !task_id && !agent_id && values.has(field ?? "");
   const graphProblems = check.data?.problems ?? [];
   const problems = graphProblems.length ? graphProblems : refusals.filter((problem) => !isOfInput(problem));
-  const disabled = start.isPending || graphProblems.length > 0;
+  const isPreparing = useIsMutating({ mutationKey: PREPARING }) > 0;
+  const disabled = start.isPending || isPreparing || graphProblems.length > 0;
   const rehearseFirst = Boolean(preferRehearsal || hasNoProvider);
   const startProps = (rehearsal: boolean) => ({
     disabled,
@@ -136,9 +138,10 @@ export function RunDialog(props: RunDialogProps) {
           variable={variable}
           value={values.get(variable.name) ?? ""}
           error={refusals.find((problem) => isOfInput(problem) && problem.field === variable.name)?.message}
-          onChange={(value) => setValues(new Map(values).set(variable.name, value))}
+          onChange={(value) => setValues((latest) => new Map(latest).set(variable.name, value))}
         />
       ))}
+      <Grants graphId={graphId} document={document} onChange={start.reset} />
       <Fold title="Spending limit">
         <BudgetField value={budget} onChange={setBudget} placeholder="The server's default" />
       </Fold>

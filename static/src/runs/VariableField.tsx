@@ -1,4 +1,5 @@
 import type { ChangeEvent } from "react";
+import { FileInput } from "../tools/FileInput";
 import { Field, Input, Select, Textarea } from "../ui/Field";
 import type { Variable } from "./inputs";
 
@@ -18,6 +19,8 @@ function Control({ variable, value, onChange }: VariableFieldProps) {
   };
   const placeholder = String(variable.default_value ?? ""); // An empty field takes the default.
   switch (variable.type) {
+    case "file":
+      return <FileInput variable={variable} value={value} onChange={onChange} />;
     case "long_text":
       return <Textarea rows={5} placeholder={placeholder} {...shared} />;
     case "boolean":

@@ -1,4 +1,4 @@
-import { memo } from "react";
+import { type ComponentType, createContext, memo, type ReactNode, use } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { CrashBoundary } from "./CrashBoundary";
@@ -6,19 +6,37 @@ import { isQuickToParse } from "./markdownLimits";
 
 const PLUGINS = [remarkGfm];
 
-const Link: Components["a"] = ({ href, children }) =>
-  href ? (
-    <a href={href} target="_blank" rel="noreferrer nofollow">
-      {children}
+export interface LocalTargetProps {
+  address: string;
+  isImage?: boolean;
+  children: ReactNode;
+}
+
+/** Draws the links and images that name a path rather than a host, where a page has files of its own. */
+export const LocalTarget = createContext<ComponentType<LocalTargetProps> | null>(null);
+
+function Target(props: LocalTargetProps) {
+  const { address, isImage, children } = props;
+  const Local = use(LocalTarget);
+  if (Local && /^(?![a-z]+:|\/\/|#)./i.test(address)) return <Local {...props} />;
+  // Loading an image would send its address, and whatever a model wrote into it, to another host.
+  const label = isImage ? `[image: ${children}]` : children;
+  return address ? (
+    <a href={address} target="_blank" rel="noreferrer nofollow">
+      {label}
     </a>
   ) : (
-    children
+    label
   );
+}
 
 const COMPONENTS: Components = {
-  a: Link,
-  // Loading an image would send its address, and whatever a model wrote into it, to another host.
-  img: ({ src, alt }) => <Link href={src}>[image: {alt || src}]</Link>,
+  a: ({ href = "", children }) => <Target address={href}>{children}</Target>,
+  img: ({ src = "", alt }) => (
+    <Target address={src} isImage>
+      {alt || src}
+    </Target>
+  ),
   input: ({ checked }) => (checked ? "☑" : "☐"),
   // A wide table scrolls, which the keyboard can do only if it takes focus.
   // biome-ignore lint/a11y/noNoninteractiveTabindex: see above

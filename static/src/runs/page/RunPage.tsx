@@ -6,6 +6,7 @@ import { Page } from "../../app/Page";
 import { ReadOnlyCanvas } from "../../canvas/ReadOnlyCanvas";
 import type { TaskStates } from "../../canvas/taskStates";
 import type { Document } from "../../graph/document";
+import { RunFiles } from "../../tools/RunFiles";
 import { EmptyState } from "../../ui/EmptyState";
 import { Loaded, Loading } from "../../ui/Loading";
 import { LiveRun, LiveRunContext, useLiveRun, useRunState } from "../live/liveRun";
@@ -73,7 +74,9 @@ function FollowedRun({ snapshot, document }: { snapshot: Run; document: Document
   return (
     <LiveRunContext value={live}>
       <RunGraphProvider document={document}>
-        <RunLayout />
+        <RunFiles>
+          <RunLayout />
+        </RunFiles>
       </RunGraphProvider>
     </LiveRunContext>
   );

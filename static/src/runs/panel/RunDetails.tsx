@@ -2,11 +2,13 @@ import { Link } from "wouter";
 import { currentUser } from "../../app/session";
 import { formatDate, formatNumber, plural } from "../../ui/format";
 import { describeRunUsage } from "../facts";
+import { isFileInput } from "../inputs";
 import { useRun } from "../live/liveRun";
 import { Facts, Section } from "./parts";
 
 function describeInput(value: unknown) {
   if (typeof value === "boolean") return value ? "Yes" : "No";
+  if (isFileInput(value)) return value.name;
   return String(value) || "–";
 }
 

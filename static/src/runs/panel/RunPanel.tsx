@@ -1,3 +1,4 @@
+import { FilesView } from "../../tools/FilesView";
 import { Tabs } from "../../ui/Tabs";
 import { Overview } from "./Overview";
 import { RunDetails } from "./RunDetails";
@@ -6,6 +7,7 @@ import { TaskList } from "./TaskList";
 const TABS = [
   { id: "overview", label: "Overview", content: <Overview /> },
   { id: "tasks", label: "Tasks", content: <TaskList /> },
+  { id: "files", label: "Files", content: <FilesView /> },
   { id: "details", label: "Details", content: <RunDetails /> },
 ];
 
