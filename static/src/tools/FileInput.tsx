@@ -55,12 +55,7 @@ export function FileInput({ variable, value, onChange }: FileInputProps) {
           {...useFieldControl()}
           onDragEnter={() => setOver(true)}
           onDragLeave={() => setOver(false)}
-          // The page would otherwise take a dropped file for a graph to import.
-          onDragOver={(event) => event.stopPropagation()}
-          onDrop={(event) => {
-            event.stopPropagation();
-            setOver(false);
-          }}
+          onDrop={() => setOver(false)}
           onChange={({ target }) => {
             if (target.files?.[0]) upload.mutate(target.files[0]);
             target.value = "";

@@ -1,6 +1,7 @@
 import { BookmarkPlus, Plus, Trash2 } from "lucide-react";
 import { memo, useState } from "react";
 import type { Agent } from "../../graph/document";
+import { ToolPicker } from "../../tools/ToolPicker";
 import { Button } from "../../ui/Button";
 import { Field, Input } from "../../ui/Field";
 import { Fold } from "../../ui/Fold";
@@ -10,7 +11,7 @@ import { type Problem, useProblems } from "../problems/checking";
 import { TemplateField } from "../prompts/TemplateField";
 import { useEditor } from "../store";
 import { Entry } from "./Entry";
-import { Keyed, LinesField, NameField, NumberField } from "./fields";
+import { Keyed, NameField, NumberField } from "./fields";
 import { ModelField, SuggestingField } from "./ModelField";
 import { focusField, showPanel } from "./panel";
 import { addAgent, removeAgent, rename, updateAgent, usesAgent } from "./parts";
@@ -70,7 +71,7 @@ function AgentForm({ agent, problems }: { agent: Agent; problems: Problem[] }) {
       </div>
       <Fold title="Tools and reasoning" defaultOpen={Boolean(agent.tools?.length)}>
         <Keyed field="tools" problems={problems}>
-          <LinesField label="Tools" value={agent.tools} onChange={(tools) => update({ tools })} />
+          <ToolPicker value={agent.tools} onChange={(tools) => update({ tools })} />
         </Keyed>
         <div className="field-pair">
           <SuggestingField

@@ -1,4 +1,5 @@
 import { useShallow } from "zustand/shallow";
+import { Grants } from "../../tools/Grants";
 import { Field, Textarea } from "../../ui/Field";
 import { useProblems } from "../problems/checking";
 import { ProblemNotes } from "../problems/ProblemNotes";
@@ -6,6 +7,10 @@ import { TemplateField } from "../prompts/TemplateField";
 import { useEditor } from "../store";
 import { NameField, NumberField } from "./fields";
 import { updateGraph } from "./parts";
+
+function GraphGrants() {
+  return <Grants {...useEditor(useShallow(({ graphId, document }) => ({ graphId, document })))} />;
+}
 
 export function GraphSettings() {
   const graph = useEditor(
@@ -50,6 +55,7 @@ export function GraphSettings() {
         value={graph.max_concurrency}
         onChange={(max_concurrency) => updateGraph({ max_concurrency })}
       />
+      <GraphGrants />
       <ProblemNotes problems={problems.filter((problem) => problem.field !== "output")} />
     </div>
   );

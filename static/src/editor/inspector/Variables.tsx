@@ -1,4 +1,5 @@
 import { Plus, Trash2 } from "lucide-react";
+import { FileSettings } from "../../tools/FileSettings";
 import { Button } from "../../ui/Button";
 import { Checkbox, Field, Input, Select } from "../../ui/Field";
 import { useProblems } from "../problems/checking";
@@ -18,6 +19,7 @@ const TYPES: Record<string, string> = {
   number: "Number",
   boolean: "Yes or no",
   choice: "Choice",
+  file: "File",
 } satisfies Partial<Record<Type, string>>;
 
 function VariableEntry({ variable }: { variable: Variable }) {
@@ -29,6 +31,7 @@ function VariableEntry({ variable }: { variable: Variable }) {
     update({
       type: chosen,
       choices: undefined,
+      accept: undefined,
       default_value: keepsDefault ? variable.default_value : undefined,
     });
   }
@@ -69,12 +72,16 @@ function VariableEntry({ variable }: { variable: Variable }) {
         </Keyed>
       )}
       <Keyed field="default_value" problems={problems}>
-        <ValueField
-          label="Default"
-          variable={variable}
-          value={variable.default_value}
-          onChange={(default_value) => update({ default_value })}
-        />
+        {type === "file" ? (
+          <FileSettings variable={variable} onChange={update} />
+        ) : (
+          <ValueField
+            label="Default"
+            variable={variable}
+            value={variable.default_value}
+            onChange={(default_value) => update({ default_value })}
+          />
+        )}
       </Keyed>
       <Checkbox
         label="Required"

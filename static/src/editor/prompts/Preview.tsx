@@ -102,15 +102,19 @@ export function Preview({ taskId }: { taskId: string }) {
       </Field>
       {!run && variables.length > 0 && (
         <Fold title="Try other inputs">
-          {variables.map((variable) => (
-            <ValueField
-              key={variable.name}
-              label={variable.name}
-              variable={variable}
-              value={Object.hasOwn(samples, variable.name) ? samples[variable.name] : variable.default_value}
-              onChange={(value) => setSamples({ ...samples, [variable.name]: value })}
-            />
-          ))}
+          {variables
+            .filter(({ type }) => type !== "file")
+            .map((variable) => (
+              <ValueField
+                key={variable.name}
+                label={variable.name}
+                variable={variable}
+                value={
+                  Object.hasOwn(samples, variable.name) ? samples[variable.name] : variable.default_value
+                }
+                onChange={(value) => setSamples({ ...samples, [variable.name]: value })}
+              />
+            ))}
         </Fold>
       )}
       <Messages taskId={taskId} inputs={run?.inputs ?? samples} run={run} />
