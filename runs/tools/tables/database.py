@@ -63,7 +63,7 @@ def answer(query: str, files: Files) -> Iterator[tuple[duckdb.DuckDBPyRelation, 
                 "Give exactly one SELECT statement. Tables are read-only: keep a result with save_as. "
                 "A PIVOT must list its values, as in ON year IN (2024, 2025)."
             )
-        database.sql(query).create("query result")
+        database.execute('CREATE TABLE "query result" AS FROM query(?)', [query])
         notes = [f"{name}: {note}" for name, table in tables.items() for note in shown_notes(table)]
         yield database.table('"query result"'), notes
 
