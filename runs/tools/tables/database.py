@@ -35,7 +35,8 @@ def confined(tables: Mapping[str, Table]) -> Iterator[duckdb.DuckDBPyConnection]
             "A query can read only the run's tables. Name one by its path, as in FROM 'inputs/sales.csv'."
         ) from None
     except duckdb.Error as error:
-        raise InputError(str(error)[:2000]) from None
+        # The line that it would quote is our own, not the query's.
+        raise InputError(str(error).partition("\n\nLINE 1: CREATE")[0][:2000]) from None
 
 
 def choose(path: Path, sheet: str) -> Table:

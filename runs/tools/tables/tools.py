@@ -58,7 +58,7 @@ def sql(arguments: SqlArguments, context: ToolContext) -> str:
     suffix = arguments.save_as and checked_suffix(arguments.save_as, ".parquet", ".csv")
     files = files_in(arguments.query, context)
     text, saved = work(context, "reports:query", arguments.query, files, arguments.max_rows, suffix)
-    return str(text) if saved is None else f"Saved as '{context.write(arguments.save_as, saved)}': {text}"
+    return str(text) if saved is None else f"Saved as '{context.write(arguments.save_as, saved)}'.\n\n{text}"
 
 
 @tool(Permission.READ)
