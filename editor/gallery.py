@@ -8,7 +8,8 @@ from pydantic import Field
 from editor.graph.formats.reading import read
 from editor.graph.formats.shaping import shape
 from editor.graph.loading import load_file
-from editor.graph.schema import Agent, Document, Part
+from editor.graph.parts import Part
+from editor.graph.schema import Agent, Document
 
 _FOLDER = Path(__file__).parent
 

@@ -25,6 +25,9 @@ class GraphQuerySet(models.QuerySet["Graph"]):
             return self.none()
         return self.all() if getattr(user, "is_superuser", False) else self.filter(owner_id=user.pk)
 
+    def named(self, owner: AbstractBaseUser | AnonymousUser, name: str) -> "Graph | None":
+        return self.filter(owner_id=owner.pk, name=name, deleted_at=None).order_by("created_at").first()
+
     def add(self, owner: AbstractBaseUser | AnonymousUser, document: Document) -> "Graph":
         graph = Graph(owner_id=owner.pk)
         graph.set_document(document)
@@ -111,8 +114,7 @@ class VersionQuerySet(models.QuerySet["GraphVersion"]):
     def file(self, owner: AbstractBaseUser, document: Document) -> "GraphVersion":
         """Keep a file's document under the owner's graph of that name, leaving that graph's draft alone."""
         require_storable(document)
-        namesakes = Graph.objects.filter(owner_id=owner.pk, name=document.name, deleted_at=None)
-        graph = namesakes.order_by("created_at").first() or Graph.objects.add(owner, document)
+        graph = Graph.objects.named(owner, document.name) or Graph.objects.add(owner, document)
         return graph.snapshot(document)
 
 

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from editor.api.errors import Refusal
@@ -17,10 +18,10 @@ from editor.models import GraphVersion
 from runs.engine.status import RunStatus, TaskStatus, may_become
 from runs.events import save_with_event
 from runs.journal.batch import save_tasks
-from runs.journal.questions import PersonReply
 from runs.llm.endpoint import ProviderSetupError
 from runs.models import Request, Run, StepStatus, TaskRun
 from runs.pinning import NoProviderError, endpoints_for, pin_models
+from runs.replies import PersonReply
 from runs.tools.inputs import InputFiles
 from runs.tools.registry import known_names
 
@@ -117,8 +118,7 @@ def resume(run_id: UUID, *, token_budget: int | None = None, use_current_models:
         raise Refusal(budget_reason(run), code="budget_spent", status=409)
     recheck_models(run, use_current_models)
     # A pause changes nothing about a failure. Only a run that has ended gives its failed tasks a new attempt.
-    ended = [TaskStatus.FAILED, TaskStatus.BLOCKED, TaskStatus.CANCELLED] * (run.status != RunStatus.PAUSED)
-    reopened = move_tasks(run, ended, TaskStatus.PENDING, error="", blocked_by=[], finished_at=None)
+    reopened = reopen(run) if run.finished_at else []
     settle(run, RunStatus.QUEUED, tasks=reopened)
     return run
 
@@ -134,8 +134,12 @@ def answer(run_id: UUID, step_id: int, reply: PersonReply, user: Any) -> Run:
     options = step.request["options"]
     if options and reply.option not in options:
         raise Refusal(f"Choose one of: {', '.join(options)}.", code="bad_answer")
-    if not options and not reply.text.strip():
-        raise Refusal("Write an answer.", code="bad_answer")
+    if (reply.option == "edit" or not options) and not reply.text.strip():
+        raise Refusal("This answer needs a text.", code="bad_answer")
+    if reply.option == "approve" and reply.text:
+        raise Refusal(
+            'A text changes nothing with "approve". To change what goes on, use "edit".', code="bad_answer"
+        )
     step.status, step.finished_at = StepStatus.COMPLETED, timezone.now()
     step.result = {**reply.model_dump(), "answered_by": user.get_username()}
     step.save()
@@ -159,8 +163,23 @@ def budget_reason(run: Run) -> str:
     return f"The run has used {run.budget_used:,} tokens of its budget of {run.token_budget:,}. Raise it to go on."
 
 
-def move_tasks(run: Run, sources: list[TaskStatus], status: TaskStatus, **changes: Any) -> list[TaskRun]:
-    rows = run.tasks.filter(status__in=set(sources) & set(may_become(status)))
+def reopen(run: Run) -> list[TaskRun]:
+    """A handled failure stays, since other tasks have built on how it was handled."""
+    again = Q(unhandled=True) | Q(status__in=[TaskStatus.BLOCKED, TaskStatus.SKIPPED, TaskStatus.CANCELLED])
+    blank: dict[str, Any] = {
+        "error": "",
+        "reason": "",
+        "blocked_by": [],
+        "unhandled": False,
+        "finished_at": None,
+    }
+    tasks = run.tasks.filter(again)
+    run.parts.filter(again, task_id__in=tasks.values("task_id")).update(status=TaskStatus.PENDING, **blank)
+    return move_tasks(tasks, TaskStatus.PENDING, **blank)
+
+
+def move_tasks(rows: QuerySet[TaskRun], status: TaskStatus, **changes: Any) -> list[TaskRun]:
+    rows = rows.filter(status__in=may_become(status))
     tasks = list(rows.defer("summary", "data"))
     changes |= {"status": status, "progress": ""}
     rows.update(**changes)
@@ -176,8 +195,11 @@ def settle(run: Run, status: RunStatus, reason: str = "", tasks: list[TaskRun] |
     run.holder, run.lease_until = "", now
     run.lease_token += 1
     run.finished_at = now if status in (RunStatus.COMPLETED, RunStatus.FAILED, RunStatus.CANCELLED) else None
-    if status == RunStatus.CANCELLED:
-        tasks = move_tasks(run, list(TaskStatus), TaskStatus.CANCELLED)
+    if status in (RunStatus.CANCELLED, RunStatus.FAILED):  # A task with `fail_run` leaves others unfinished.
+        run.parts.filter(status__in=may_become(TaskStatus.CANCELLED)).update(
+            status=TaskStatus.CANCELLED, progress=""
+        )
+        tasks = move_tasks(run.tasks.all(), TaskStatus.CANCELLED)
     elif status == RunStatus.PAUSED:  # A holder that died leaves its tasks marked as running.
-        tasks = move_tasks(run, [TaskStatus.RUNNING], TaskStatus.PENDING)
+        tasks = move_tasks(run.tasks.filter(status=TaskStatus.RUNNING), TaskStatus.PENDING)
     save_with_event(run, tasks or ())

@@ -1,5 +1,6 @@
 """Which provider and model each agent uses. A run records this once, so that a resume cannot swap them."""
 
+from editor.graph.nesting import working_agents
 from editor.graph.problems import quoted
 from editor.graph.schema import Agent, Document
 from runs.llm.endpoint import Endpoint, ProviderSetupError
@@ -17,25 +18,32 @@ class NoProviderError(ProviderSetupError):
         )
 
 
+def pin_name(agent_id: str, fallback: int) -> str:
+    return f"{agent_id} (fallback {fallback})" if fallback else agent_id
+
+
 def pin_models(document: Document, *, rehearsal: bool) -> Pins:
-    used = {agent_id for task in document.tasks for agent_id in task.agent_ids()}
-    agents = [agent for agent in document.agents if agent.id in used]
+    wanted = {
+        pin_name(agent.id, fallback): (agent, model.strip())
+        for agent in working_agents(document)
+        for fallback, model in enumerate([agent.model, *agent.fallback_models])
+    }
     if rehearsal:
-        return {agent.id: REHEARSAL for agent in agents}
+        return dict.fromkeys(wanted, REHEARSAL)
     providers = {provider.name: provider for provider in Provider.available()}
-    pins = {agent.id: pin(agent, providers) for agent in agents}
+    pins = {name: pin(agent, model, providers) for name, (agent, model) in wanted.items()}
     endpoints_for(pins)  # Refuses a bad address or key now, rather than in the worker.
     return pins
 
 
-def pin(agent: Agent, providers: dict[str, Provider]) -> dict[str, str]:
+def pin(agent: Agent, named: str, providers: dict[str, Provider]) -> dict[str, str]:
     if not providers:
         raise NoProviderError
-    prefix, colon, model = agent.model.strip().partition(":")
+    prefix, colon, model = named.partition(":")
     if colon and prefix in providers:
         provider = providers[prefix]
     else:  # Model names have colons of their own, as in llama3:8b.
-        provider, model = next(iter(providers.values())), agent.model.strip()
+        provider, model = next(iter(providers.values())), named
     if not (model or provider.default_model):
         mend = "Set SWARM_MODEL" if provider.from_environment else "Choose one on the Providers page"
         raise ProviderSetupError(

@@ -9,7 +9,7 @@ from uuid import UUID
 from pydantic import AliasPath, BaseModel, ConfigDict, Field, PlainSerializer
 
 from runs.engine.status import RunStatus, TaskStatus
-from runs.models import Run, StepKind, StepStatus, TaskRun
+from runs.models import PartKind, Run, StepKind, StepStatus, TaskRun
 
 ERROR_PREVIEW_CHARACTERS = 300
 # Always with microseconds, which isoformat drops when they happen to be zero.
@@ -40,6 +40,7 @@ class TaskState(Timed):
     agent_id: Annotated[str | None, PlainSerializer(lambda agent: agent or None, str | None)]
     blocked_by: list[str]
     progress: str
+    reason: str
     reused: bool = False
 
 
@@ -95,9 +96,50 @@ class StepDetail(StepSummary):
     messages: list[dict[str, Any]]
 
 
+class PartSummary(RunTask):
+    """`id` is its task's."""
+
+    key: str
+    kind: PartKind
+    title: str
+    details: dict[str, Any]
+    data: Any
+
+
+class Question(BaseModel):
+    """With `options`, the reply picks one. Without, it is free text."""
+
+    topic: Literal["approval", "leader", "tool", "repeat"]
+    text: str
+    detail: str = Field(default="", description="Shown as it is, such as a tool's arguments.")
+    options: list[str] = []
+
+
+class PersonReply(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    option: str = ""
+    text: str = Field(default="", max_length=1_000_000)
+
+
+class OpenQuestion(Question):
+    step_id: int
+    run_id: UUID
+    graph_title: str
+    task_id: str
+    part: str
+    agent_id: str
+    asked_at: Time
+
+
 class TaskDetail(RunTask):
+    """A task, or one part of it, with its own steps and the parts directly inside it."""
+
     data: Any
     steps: list[StepSummary]
+    parts: list[PartSummary]
+    part_count: int
+    questions: list[OpenQuestion]
 
 
 def run_json(run: Run, *, summaries: bool = True) -> dict[str, Any]:
@@ -113,5 +155,6 @@ def event_changes(run: dict[str, Any], tasks: Iterable[TaskRun], stepped: Iterab
     states = [TaskState.model_validate(task).model_dump(mode="json") for task in tasks]
     for state in states:
         state["error"] = state["error"] and state["error"][:ERROR_PREVIEW_CHARACTERS]
+        state["reason"] = state["reason"][:ERROR_PREVIEW_CHARACTERS]
     changes = {"run": run, "tasks": states, "steps": list(stepped)}
     return json.dumps(changes, separators=(",", ":"), ensure_ascii=False)

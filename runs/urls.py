@@ -1,15 +1,16 @@
 from django.urls import path
 
-from runs.api import artifacts, history, providers, runs, tool_servers, tools
+from runs.api import artifacts, history, providers, runs, tasks, tool_servers, tools
 
 urlpatterns = [
     path("graphs/<uuid:graph_id>/runs/", runs.start),
+    path("inbox/", tasks.inbox),
     path("runs/", history.HistoryView.as_view()),
     path("runs/<uuid:run_id>/", runs.detail),
     path("runs/<uuid:run_id>/document/", runs.document),
-    path("runs/<uuid:run_id>/task/", runs.task),
-    path("runs/<uuid:run_id>/steps/<int:step_id>/", runs.step),
-    path("runs/<uuid:run_id>/steps/<int:step_id>/answer/", runs.answer),
+    path("runs/<uuid:run_id>/task/", tasks.task),
+    path("runs/<uuid:run_id>/steps/<int:step_id>/", tasks.step),
+    path("runs/<uuid:run_id>/steps/<int:step_id>/answer/", tasks.answer),
     path("runs/<uuid:run_id>/pause/", runs.pause),
     path("runs/<uuid:run_id>/resume/", runs.resume),
     path("runs/<uuid:run_id>/cancel/", runs.cancel),

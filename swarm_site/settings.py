@@ -142,5 +142,6 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "handlers": {"console": {"class": "logging.StreamHandler", "level": "ERROR"}},
+    "loggers": {"django.security.DisallowedHost": {"level": "CRITICAL"}},  # The page that is sent says it.
     "root": {"handlers": ["console"], "level": "ERROR"},
 }

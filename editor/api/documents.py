@@ -15,7 +15,7 @@ from rest_framework.response import Response
 from editor.api.bodies import DocumentBody, reply
 from editor.api.errors import Error, Refusal, parse_body, request_data
 from editor.gallery import examples
-from editor.graph.algorithms import layers, parents_of
+from editor.graph.fallbacks import plan
 from editor.graph.formats.reading import read
 from editor.graph.formats.writing import WRITERS, json_schema
 from editor.graph.loading import FORMATS, load_data
@@ -73,9 +73,7 @@ def check(request: Request) -> Response:
         if error.problems[0].code == "invalid":
             raise
         return reply(Check(problems=error.problems, layers=[]))
-    return reply(
-        Check(problems=find_problems(document, known_tools()), layers=layers(parents_of(document.tasks)))
-    )
+    return reply(Check(problems=find_problems(document, known_tools()), layers=plan(document.tasks)))
 
 
 @extend_schema(request=PreviewTask, responses={200: Preview, 400: Error})

@@ -8,7 +8,7 @@ from rest_framework import exceptions, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from editor.graph.problems import GraphError, Problem, quoted
+from editor.graph.problems import GraphError, Problem, UserError, quoted
 from editor.graph.schema import MAX_BYTES
 
 Body = TypeVar("Body", bound=BaseModel)
@@ -21,7 +21,7 @@ class Error(BaseModel):
     cycle: list[str] | None = None
 
 
-class Refusal(Exception):
+class Refusal(UserError):
     """Further keywords are added to the reply."""
 
     def __init__(self, detail: str, code: str | None = None, status: int = 400, **extra: Any) -> None:

@@ -15,6 +15,7 @@ from editor import models
 from editor.api.bodies import DocumentBody, Row
 from editor.api.errors import Error, Refusal, parse_body
 from editor.graph.schema import Document
+from editor.saved_graphs import with_saved_subgraphs
 
 
 class GraphSummary(Row):
@@ -100,7 +101,8 @@ class GraphsView(APIView):
 
     @extend_schema(request=DocumentBody, responses={201: Graph, 400: Error})
     def post(self, request: Request) -> Response:
-        graph = models.Graph.objects.add(request.user, parse_body(request, DocumentBody).document)
+        document = with_saved_subgraphs(parse_body(request, DocumentBody).document, request.user)
+        graph = models.Graph.objects.add(request.user, document)
         return Response(Graph.of(graph), 201)
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import Enum
 
-from editor.graph.schema import Task
+from editor.graph.task_types import Task
 
 Parents = Mapping[str, Sequence[str]]
 

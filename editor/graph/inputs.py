@@ -9,15 +9,24 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from editor.graph.files import KINDS, SAMPLE, InputFile, samples
+from editor.graph.parts import InputValue
 from editor.graph.problems import MAX_PROBLEMS, GraphError, Problem, Suggestions, quoted
 from editor.graph.prompts import sites
-from editor.graph.schema import Document, InputValue, Variable
+from editor.graph.schema import Document, Variable
 from editor.graph.trial import trial_problems
 
 _YES_OR_NO = TypeAdapter(bool)
 
 
 def resolve_inputs(document: Document, given: Mapping[str, Any]) -> dict[str, InputValue | InputFile]:
+    """The typed inputs, once the graph's templates have been tried with them."""
+    inputs = typed_inputs(document, given)
+    if inputs and (problems := list(trial_problems(document, sites(document), inputs, real_inputs=True))):
+        raise GraphError(problems[:MAX_PROBLEMS])
+    return inputs
+
+
+def typed_inputs(document: Document, given: Mapping[str, Any]) -> dict[str, InputValue | InputFile]:
     """A value for every variable. An optional one with no value and no default is empty, or no."""
     variables = {variable.name: variable for variable in document.variables}
     suggestions = Suggestions()
@@ -44,8 +53,6 @@ def resolve_inputs(document: Document, given: Mapping[str, Any]) -> dict[str, In
             problems.append(
                 Problem(message=f"The input {quoted(name)} {error}", code="bad_input", field=name)
             )
-    if inputs and not problems:
-        problems = list(trial_problems(document, sites(document), inputs, real_inputs=True))
     if problems:
         raise GraphError(problems[:MAX_PROBLEMS])
     return inputs

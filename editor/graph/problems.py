@@ -26,7 +26,11 @@ class Problem(BaseModel):
     cycle: list[str] | None = None
 
 
-class GraphError(Exception):
+class UserError(Exception):
+    """Something that a person can mend. Its message is all that they are shown."""
+
+
+class GraphError(UserError):
     def __init__(self, problems: list[Problem]) -> None:
         super().__init__("\n".join(problem.message for problem in problems))
         self.problems = problems

@@ -3,25 +3,54 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from editor.graph.algorithms import Parents, ancestors, parents_of
+from editor.graph.fallbacks import as_seen, fallback_owners
 from editor.graph.files import InputFile
+from editor.graph.output_schemas import parse_json
 from editor.graph.problems import GraphError, Problem, quoted
-from editor.graph.schema import Agent, Document, Task
+from editor.graph.schema import Agent, Document
+from editor.graph.task_types import Task
 from editor.graph.templates.compiler import TABLES, Template, compile_template
 from editor.graph.templates.errors import TemplateError
 from editor.graph.templates.sandbox import FUNCTIONS
-from editor.graph.templates.values import NOTHING, Answer
+from editor.graph.templates.syntax import expression_template
+from editor.graph.templates.values import NOTHING, Answer, Nothing
 
 ALIASED_RESULTS = "upstream_context"
 BUILT_IN_NAMES = (*TABLES, ALIASED_RESULTS, *FUNCTIONS)
+
+Names = Mapping[str, Any]  # What a task sees besides tasks and variables, such as `item`.
+NO_NAMES: Names = MappingProxyType({})
+ANYTHING = Nothing("[a value from the run]")
+SAMPLE_NAMES: dict[str, dict[str, Any]] = {
+    "for_each": {"item": Nothing("[each item]"), "index": 0},
+    "repeat": {"previous": NOTHING},
+    "fallback": {"error": "[the error]"},
+}
+FIELD_NOUNS = {
+    "prompt_template": "prompt",
+    "deliberation.context_template": "context",
+    "team.context_template": "goal",
+    "for_each": "for_each expression",
+    "repeat.until": "repeat expression",
+    "arguments": "tool call",
+    "inputs": "subgraph input",
+}
 
 
 @dataclass(frozen=True, slots=True)
 class TaskResult:
     summary: str
     data: Any = None
+
+    def as_value(self) -> Any:
+        """What its name stands for in a template. Numbers and truth values must compare as what they are."""
+        if isinstance(self.data, bool | int | float):
+            return self.data
+        return self.summary if isinstance(self.summary, Nothing) else Answer(self.summary, self.data)
 
 
 class Site(NamedTuple):
@@ -31,13 +60,15 @@ class Site(NamedTuple):
     field: str
     task: Task | None = None
     agent: Agent | None = None
+    names: Names = NO_NAMES
 
     def problem(self, complaint: str, code: str, **details: Any) -> Problem:
         if self.agent:
             user = f" in task {quoted(self.task.id)}" if self.task else ""
             subject = f"The system prompt of agent {quoted(self.agent.id)}{user}"
         else:
-            subject = f"The prompt of task {quoted(self.task.id)}" if self.task else "The graph's output"
+            noun = FIELD_NOUNS.get(self.field, self.field)
+            subject = f"The {noun} of task {quoted(self.task.id)}" if self.task else "The graph's output"
         return Problem(
             message=f"{subject} {complaint}",
             code=code,
@@ -53,11 +84,19 @@ class Site(NamedTuple):
 
 def sites(document: Document) -> Iterator[Site]:
     """Every template that a run fills in. A system prompt comes once for each task that uses it."""
-    agents = {agent.id: agent for agent in document.agents}
-    for task in document.tasks:
-        yield Site(task.prompt_template, "prompt_template", task)
-        if agent := agents.get(task.agent_id):
-            yield Site(agent.system_prompt, "system_prompt", task, agent)
+    agents, owners = {agent.id: agent for agent in document.agents}, fallback_owners(document.tasks)
+    for task in as_seen(document.tasks):
+        outer = SAMPLE_NAMES["fallback"] if task.id in owners else {}
+        inner = outer | (SAMPLE_NAMES["for_each"] if task.for_each.strip() else {})
+        inner |= SAMPLE_NAMES["repeat"] if task.repeat else {}
+        for place in task.templates():
+            yield Site(place.text, place.field, task, names=inner)
+        for place in task.expressions():
+            names = {"for_each": outer, "repeat.until": inner | {"result": ANYTHING}}.get(place.field, inner)
+            yield Site(expression_template(place.text), place.field, task, names=names)
+        for agent_id in task.agent_ids():
+            if agent := agents.get(agent_id):
+                yield Site(agent.system_prompt, "system_prompt", task, agent, inner)
     yield Site(document.output, "output")
 
 
@@ -72,40 +111,63 @@ class Prompter:
         on_file_read: Callable[[str, str], None] = lambda task_id, path: None,
     ) -> None:
         self.document, self.inputs, self.results = document, inputs, results
-        self.tasks = {task.id: task for task in document.tasks}
+        self.tasks = {task.id: task for task in as_seen(document.tasks)}
         self._templates: dict[str, Template] = {}
         self._files = {variable.name for variable in document.variables if variable.type == "file"}
         self._on_file_read = on_file_read
 
-    def prompt(self, task: Task, template: str) -> str:
+    def prompt(self, task: Task, template: str, names: Names = NO_NAMES) -> str:
         """The template, then each parent that it does not mention, under that parent's title."""
-        text = self.text(task, template)
+        text = self.text(task, template, task.PROMPTS[0], names)
+        return paragraphs(text, self.sections(self.unmentioned_parents(task, template)))
+
+    def text(self, task: Task, template: str, field: str = "prompt_template", names: Names = NO_NAMES) -> str:
+        return self.fill(Site(template, field, task, names=names))
+
+    def unmentioned_parents(self, task: Task, template: str) -> list[str]:
         if not task.include_upstream or not task.depends_on:
-            return text
+            return []
         mentioned = self._mentioned(task, template)
-        unmentioned = (parent for parent in dict.fromkeys(task.depends_on) if parent not in mentioned)
-        return _paragraphs(text, self._sections((self._title(parent), parent) for parent in unmentioned))
+        if task.for_each.strip():  # Each item would otherwise be sent the whole list that it came from.
+            mentioned |= self._mentioned(task, expression_template(task.for_each))
+        return [parent for parent in dict.fromkeys(task.depends_on) if parent not in mentioned]
 
-    def system(self, task: Task, agent: Agent) -> str:
+    def quotes_results(self, task: Task, template: str) -> bool:
+        return any(name in self.tasks or name == "item" for name in self._mentioned(task, template))
+
+    def system(self, task: Task, agent: Agent, names: Names = NO_NAMES) -> str:
         role = f"Your role: {agent.role}" if agent.role.strip() else ""
-        return _paragraphs(role, self.fill(Site(agent.system_prompt, "system_prompt", task, agent)))
+        return paragraphs(role, self.fill(Site(agent.system_prompt, "system_prompt", task, agent, names)))
 
-    def text(self, task: Task, template: str) -> str:
-        return self.fill(Site(template, "prompt_template", task))
+    def value(self, task: Task, expression: str, field: str, names: Names = NO_NAMES) -> Any:
+        site = Site(expression_template(expression), field, task, names=names)
+        try:
+            return parse_json(self.fill(site))
+        except ValueError:
+            raise GraphError([site.problem("does not give one plain value.", TemplateError.code)]) from None
 
     def output(self) -> str:
         if self.document.output.strip():
             return self.fill(Site(self.document.output, "output"))
-        with_children = {parent for task in self.document.tasks for parent in task.depends_on}
-        last = [task for task in self.tasks if task not in with_children and task in self.results]
-        if len(last) == 1:
-            return self.results[last[0]].summary
-        return self._sections((self._title(task), task) for task in last)
+        last = self.last_tasks()
+        return self.results[last[0]].summary if len(last) == 1 else self.sections(last)
+
+    def last_tasks(self) -> list[str]:
+        """The tasks with a result and no children. A fallback's result counts as its task's."""
+        inner = {parent for task in self.document.tasks for parent in (*task.depends_on, task.fallback)}
+        return [task for task in self.tasks if task not in inner and task in self.results]
+
+    def sections(self, tasks: Iterable[str]) -> str:
+        return self._sections((self.tasks[task].title or task, task) for task in tasks)
 
     def fill(self, site: Site) -> str:
         try:
             template = self._template(site.source)
-            return template.render({name: self._value(site.task, name) for name in template.names})
+            values = {
+                name: site.names[name] if name in site.names else self._value(site.task, name)
+                for name in template.names
+            }
+            return template.render(values)
         except TemplateError as error:
             raise GraphError([site.failure(error)]) from error
 
@@ -147,7 +209,7 @@ class Prompter:
 
     @cached_property
     def _parents(self) -> Parents:
-        return parents_of(self.document.tasks)
+        return parents_of(list(self.tasks.values()))
 
     def _mentioned(self, task: Task, source: str) -> set[str]:
         names = self._template(source).names
@@ -156,12 +218,9 @@ class Prompter:
             mentioned.update(task.input_from.values())
         return mentioned
 
-    def _answer(self, task_id: str) -> str:
+    def _answer(self, task_id: str) -> Any:
         result = self.results.get(task_id)
-        return Answer(result.summary, result.data) if result else NOTHING
-
-    def _title(self, task_id: str) -> str:
-        return self.tasks[task_id].title or task_id
+        return result.as_value() if result else NOTHING
 
     def _sections(self, headed_tasks: Iterable[tuple[str, str]]) -> str:
         return "\n\n".join(
@@ -171,5 +230,6 @@ class Prompter:
         )
 
 
-def _paragraphs(first: str, second: str) -> str:
-    return f"{first.rstrip()}\n\n{second}" if first.strip() and second else second or first
+def paragraphs(*texts: str) -> str:
+    filled = [text for text in texts if text.strip()]
+    return "\n\n".join([*map(str.rstrip, filled[:-1]), *filled[-1:]])

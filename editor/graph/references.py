@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from editor.graph.algorithms import Parents, among_ancestors
+from editor.graph.fallbacks import as_seen
 from editor.graph.problems import Connection, Problem, Suggestions, quoted
 from editor.graph.prompts import BUILT_IN_NAMES, Site, sites
-from editor.graph.schema import Document, Task
+from editor.graph.schema import Document
+from editor.graph.task_types import Task
 from editor.graph.templates.compiler import Template, compile_template
 from editor.graph.templates.errors import TemplateError
 from editor.graph.templates.syntax import is_bare, subscript
@@ -28,8 +30,9 @@ class References:
         for site in sites(self.document):
             template = self._template(site.source)
             if site.task and not isinstance(template, TemplateError):
-                asked[site.task.id].update(name for name in template.names if name in self.parents)
-        for task in self.document.tasks:
+                names = (name for name in template.names if name not in site.names)
+                asked[site.task.id].update(name for name in names if name in self.parents)
+        for task in as_seen(self.document.tasks):
             asked[task.id].update(target for target in task.input_from.values() if target in self.parents)
             asked[task.id].difference_update(task.depends_on)
         reached = among_ancestors(self.parents, asked) if acyclic else set()
@@ -68,7 +71,10 @@ class References:
             return
         aliases = site.task.input_from if site.task else {}
         for name in template.names:
-            if name in aliases or name in self.variables:
+            if name in site.names and (name in aliases or name in self.variables or name in self.parents):
+                complaint = f"uses {quoted(name)}, which a run fills in here. Rename what else has that name."
+                yield site.problem(complaint, "name_clash", name=name)
+            if name in aliases or name in self.variables or name in site.names:
                 continue
             if site.task and (site.task.id, name) in self._unreached:
                 if name in BUILT_IN_NAMES and f"{name}(" in site.source:
@@ -127,5 +133,5 @@ class References:
             self.suggestions.comparisons_left -= len(self._not_bare)
             return f" For {quoted(meant)}, write {subscript(meant, self._not_bare[meant])}."
         aliases = site.task.input_from if site.task else {}
-        nearest = self.suggestions.nearest(name, [*self.parents, *self.variables, *aliases])
+        nearest = self.suggestions.nearest(name, [*self.parents, *self.variables, *aliases, *site.names])
         return nearest or " Add a variable of that name, or correct it."

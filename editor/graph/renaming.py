@@ -7,9 +7,10 @@ from typing import Literal
 
 from editor.graph.problems import GraphError, quoted
 from editor.graph.schema import Document
+from editor.graph.task_types import Task
 from editor.graph.templates.compiler import TABLES, Program, compile_template, is_entry
 from editor.graph.templates.errors import TemplateError
-from editor.graph.templates.syntax import STRING, is_bare, pieces, subscript
+from editor.graph.templates.syntax import STRING, bare_expression, is_bare, pieces, subscript
 
 Kind = Literal["task", "agent", "variable", "alias"]
 
@@ -47,7 +48,8 @@ def rename(document: Document, kind: Kind, old: str, new: str, task_id: str | No
             for agent in renamed.agents:
                 agent.id = swap(agent.id)
             for task in renamed.tasks:
-                task.agent_id = swap(task.agent_id)
+                for place in task.places(task.AGENTS):
+                    place.put(swap(place.text))
         case "alias":
             _rename_alias(renamed, task_id, swap, rewrite if owners[old] == ["alias"] else None)
         case "variable":
@@ -59,6 +61,8 @@ def rename(document: Document, kind: Kind, old: str, new: str, task_id: str | No
                 task.id = swap(task.id)
                 task.depends_on = [swap(parent) for parent in task.depends_on]
                 task.input_from = {alias: swap(target) for alias, target in task.input_from.items()}
+                task.when = {swap(condition): outcome for condition, outcome in task.when.items()}
+                task.fallback = swap(task.fallback)
             _rewrite_everywhere(renamed, old, rewrite)
     return renamed
 
@@ -82,7 +86,7 @@ def _owners(document: Document, kind: Kind, task_id: str | None) -> dict[str, li
 def _rewrite_everywhere(document: Document, old: str, rewrite: Callable[[str], str]) -> None:
     for task in document.tasks:
         if old not in task.input_from:
-            task.prompt_template = rewrite(task.prompt_template)
+            rewrite_task(task, rewrite)
     for agent in document.agents:
         agent.system_prompt = rewrite(agent.system_prompt)
     document.output = rewrite(document.output)
@@ -95,12 +99,21 @@ def _rename_alias(
     task.input_from = {swap(alias): target for alias, target in task.input_from.items()}
     if not rewrite:
         return
-    task.prompt_template = rewrite(task.prompt_template)
+    rewrite_task(task, rewrite)
     # A system prompt that other tasks share must go on working for them.
-    if all(other is task or other.agent_id != task.agent_id for other in document.tasks):
-        for agent in document.agents:
-            if agent.id == task.agent_id:
-                agent.system_prompt = rewrite(agent.system_prompt)
+    shared = {agent_id for other in document.tasks if other is not task for agent_id in other.agent_ids()}
+    for agent in document.agents:
+        if agent.id in task.agent_ids() and agent.id not in shared:
+            agent.system_prompt = rewrite(agent.system_prompt)
+
+
+def rewrite_task(task: Task, rewrite: Callable[[str], str]) -> None:
+    for place in task.templates():
+        place.put(rewrite(place.text))
+    for place in task.expressions():
+        tag = f"{{{{ {bare_expression(place.text)} }}}}"
+        if (rewritten := rewrite(tag)) != tag:
+            place.put(rewritten[2:-2].strip())
 
 
 def rewrite_name(source: str, old: str, new: str, table: str = "tasks") -> str:

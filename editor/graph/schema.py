@@ -3,26 +3,18 @@
 Almost everything has a default, because a draft on the canvas is incomplete most of the time.
 """
 
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
+
+from editor.graph.parts import Id, InputValue, Part, Position
+from editor.graph.task_types import Task
 
 FORMAT_VERSION = 1
 MAX_TASKS = 10_000
 MAX_BYTES = 20 * 1024 * 1024
 
-Id = Annotated[str, Field(min_length=1, max_length=200)]
-InputValue = str | bool | int | float
 FileKind = Literal["document", "table", "archive"]
-
-
-class Part(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
-
-class Position(Part):
-    x: float
-    y: float
 
 
 class Variable(Part):
@@ -45,35 +37,11 @@ class Agent(Part):
     system_prompt: str = ""
     tools: list[str] = []
     model: str = Field("", description="MODEL, or PROVIDER:MODEL. Empty means the default model.")
+    fallback_models: list[str] = Field([], max_length=5, description="Tried in turn if the model fails.")
     temperature: float | None = Field(None, ge=0, le=2)
     max_tokens: int | None = Field(None, ge=1)
     reasoning_effort: str = ""
     max_iterations: int | None = Field(None, ge=1, le=200, description="Model turns for one answer.")
-
-
-class BaseTask(Part):
-    id: Id
-    title: str = ""
-    position: Position | None = None
-    depends_on: list[str] = []
-    input_from: dict[str, str] = Field({}, description="Aliases, each naming an ancestor.")
-    include_upstream: bool = True
-    max_retries: int = Field(2, ge=0, le=20)
-    timeout_seconds: float = Field(600, gt=0, le=86_400)
-
-
-class SingleTask(BaseTask):
-    """One agent answers one prompt."""
-
-    type: Literal["SINGLE"] = "SINGLE"
-    agent_id: str = ""
-    prompt_template: str = ""
-
-    def agent_ids(self) -> list[str]:
-        return [self.agent_id]
-
-
-Task = SingleTask
 
 
 class Note(Part):
@@ -84,6 +52,13 @@ class Note(Part):
     position: Position
     width: float = Field(220, gt=0)
     height: float = Field(140, gt=0)
+
+
+class Subgraph(Part):
+    """A copy of another graph, for SUBGRAPH tasks to run."""
+
+    version: int | None = Field(None, description="The saved version that it was copied from.")
+    document: "Document"
 
 
 class Document(Part):
@@ -99,6 +74,10 @@ class Document(Part):
     agents: list[Agent] = []
     tasks: list[Task] = Field(max_length=MAX_TASKS)
     notes: list[Note] = []
+    subgraphs: list[Subgraph] = Field([], max_length=100)
+
+    def subgraph(self, name: str) -> "Document | None":
+        return next((each.document for each in self.subgraphs if each.document.name == name), None)
 
     def as_json(self) -> dict[str, Any]:
         """The one stored and exported form, which leaves out defaults."""

@@ -5,11 +5,17 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 
 from editor.graph.algorithms import Parents, find_cycle, parents_of
+from editor.graph.fallbacks import as_seen
 from editor.graph.inputs import sample_inputs, typed
+from editor.graph.nesting import inner_graphs, nesting_problem
 from editor.graph.problems import MAX_PROBLEMS, GraphError, Problem, Suggestions, quoted
 from editor.graph.references import References
 from editor.graph.schema import Document
+from editor.graph.task_checks import TaskChecks
+from editor.graph.task_types import ToolTask
 from editor.graph.trial import trial_problems
+
+REPEAT_HINT = "To do work again until it is good, use repeat."
 
 
 def require_storable(document: Document) -> None:
@@ -36,7 +42,9 @@ def _problems(document: Document, known_tools: Collection[str]) -> Iterator[Prob
     yield from structure
     if not document.tasks:
         yield Problem(message="The graph has no tasks. Add one.", code="no_tasks", field="tasks")
-    yield from _tasks(document, suggestions)
+    parents = parents_of(as_seen(document.tasks))
+    yield from TaskChecks(document, parents, suggestions).problems()
+    yield from _subgraphs(document, known_tools)
     yield from _tools(document, known_tools, suggestions)
     yield from _variables(document, parents)
     references = References(document, parents, suggestions)
@@ -52,6 +60,7 @@ def _structure(document: Document, parents: Parents, suggestions: Suggestions) -
         ("agents", "agent_id", [agent.id for agent in document.agents]),
         ("variables", "variable", [variable.name for variable in document.variables]),
         ("notes", "name", [note.id for note in document.notes]),
+        ("subgraphs", "name", [subgraph.document.name for subgraph in document.subgraphs]),
     ):
         for name, count in Counter(names).items():
             if count > 1:
@@ -64,23 +73,22 @@ def _structure(document: Document, parents: Parents, suggestions: Suggestions) -
                 message = f"Task {quoted(task.id)} depends on {quoted(parent)}, which is not a task.{hint}"
                 yield Problem(message=message, code="unknown_dependency", task_id=task.id, field="depends_on")
     if cycle := find_cycle(parents):
-        message = f"These tasks form a cycle: {' → '.join(cycle)}. Remove one of its connections."
+        message = (
+            f"These tasks form a cycle: {' → '.join(cycle)}. Remove one of its connections. {REPEAT_HINT}"
+        )
         yield Problem(message=message, code="cycle", task_id=cycle[0], field="depends_on", cycle=cycle)
 
 
-def _tasks(document: Document, suggestions: Suggestions) -> Iterator[Problem]:
-    agents = {agent.id for agent in document.agents}
-    for task in document.tasks:
-        if not task.agent_id:
-            message = f"Task {quoted(task.id)} has no agent. Choose one."
-            yield Problem(message=message, code="no_agent", task_id=task.id, field="agent_id")
-        elif task.agent_id not in agents:
-            hint = suggestions.nearest(task.agent_id, agents)
-            message = f"Task {quoted(task.id)} uses the unknown agent {quoted(task.agent_id)}.{hint}"
-            yield Problem(message=message, code="unknown_agent", task_id=task.id, field="agent_id")
-        if not task.prompt_template.strip() and not (task.depends_on and task.include_upstream):
-            message = f"Task {quoted(task.id)} has no prompt. Write what its agent should do."
-            yield Problem(message=message, code="no_prompt", task_id=task.id, field="prompt_template")
+def _subgraphs(document: Document, known_tools: Collection[str]) -> Iterator[Problem]:
+    if problem := nesting_problem(document):
+        yield problem
+        return
+    for task, inner in inner_graphs(document):
+        for problem in _problems(inner, known_tools):
+            message = (
+                f"Task {quoted(task.id)} runs {quoted(inner.name)}, which has a problem. {problem.message}"
+            )
+            yield Problem(message=message, code=problem.code, task_id=task.id, field="graph")
 
 
 def _tools(document: Document, known_tools: Collection[str], suggestions: Suggestions) -> Iterator[Problem]:
@@ -91,6 +99,11 @@ def _tools(document: Document, known_tools: Collection[str], suggestions: Sugges
                 hint = suggestions.nearest(tool, known_tools)
                 message = f"Agent {quoted(agent.id)} uses the unknown tool {quoted(tool)}.{hint}"
                 yield Problem(message=message, code="unknown_tool", agent_id=agent.id, field="tools")
+    for task in document.tasks:
+        if isinstance(task, ToolTask) and task.tool and task.tool not in known_tools:
+            hint = suggestions.nearest(task.tool, known_tools)
+            message = f"Task {quoted(task.id)} uses the unknown tool {quoted(task.tool)}.{hint}"
+            yield Problem(message=message, code="unknown_tool", task_id=task.id, field="tool")
 
 
 def _variables(document: Document, tasks: Collection[str]) -> Iterator[Problem]:

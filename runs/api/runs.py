@@ -14,13 +14,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from editor.api.errors import Error, Refusal, parse_body
+from editor.graph.growth import grown
 from editor.graph.schema import Document
 from editor.models import Graph
+from editor.saved_graphs import with_saved_subgraphs
 from runs import controls
 from runs.events import announce_control
-from runs.journal.questions import PersonReply
 from runs.models import Run
-from runs.replies import RunDetail, StepDetail, TaskDetail, run_json
+from runs.replies import RunDetail, run_json
+from runs.tasks.graph_run import recorded_changes
 from runs.tools import grants
 from runs.tools.grants import Mode
 from runs.tools.inputs import InputFiles
@@ -64,7 +66,8 @@ def start(request: Request, graph_id: UUID) -> Response:
     graph = get_object_or_404(Graph.objects.visible_to(request.user), id=graph_id)
     if graph.deleted_at:
         raise Refusal("This graph is in the bin. Restore it to run it.", "deleted", 409)
-    body, document = parse_body(request, RunRequest), Document.model_validate(graph.document)
+    body = parse_body(request, RunRequest)
+    document = with_saved_subgraphs(Document.model_validate(graph.document), request.user)
     files = InputFiles.gather(document, body.inputs, request.user)
     run = controls.plan_run(
         document, body.inputs, rehearsal=body.rehearsal, token_budget=body.token_budget, files=files
@@ -73,7 +76,7 @@ def start(request: Request, graph_id: UUID) -> Response:
         grants.change(graph, body.grants, request.user)
         if not body.rehearsal:
             grants.require(document, grants.modes_of(graph))
-        controls.queue_run(run, document, graph.snapshot(), request.user, files)
+        controls.queue_run(run, document, graph.snapshot(document), request.user, files)
     response = reply_with(request, run, 201)
     async_to_sync(announce_control)(run)
     return response
@@ -88,28 +91,13 @@ def detail(request: Request, run_id: UUID) -> Response:
 @extend_schema(responses=Document)
 @api_view(["GET"])
 def document(request: Request, run_id: UUID) -> Response:
-    return Response(visible_run(request, run_id).version.document)
-
-
-@extend_schema(parameters=[OpenApiParameter("id", str, required=True)], responses=TaskDetail)
-@api_view(["GET"])
-def task(request: Request, run_id: UUID) -> Response:
-    """One task, with every attempt at each of its steps. Its id is a parameter, since ids may hold slashes."""
+    """The graph as it runs, with any tasks that planners have added."""
     run = visible_run(request, run_id)
-    row = get_object_or_404(run.tasks, task_id=request.query_params.get("id", ""))
-    steps = run.steps.filter(task_id=row.task_id)
-    return Response(
-        TaskDetail.model_validate({**vars(row), "usage": row, "steps": steps}).model_dump(mode="json")
-    )
-
-
-@extend_schema(responses=StepDetail)
-@api_view(["GET"])
-def step(request: Request, run_id: UUID, step_id: int) -> Response:
-    """One step, with exactly what it sent."""
-    row = get_object_or_404(visible_run(request, run_id).steps, id=step_id)
-    fields = {**vars(row), "usage": row, "messages": row.conversation()}
-    return Response(StepDetail.model_validate(fields).model_dump(mode="json"))
+    if not any(task.get("type") == "PLANNER" for task in run.version.document["tasks"]):
+        return Response(run.version.document)
+    original = Document.model_validate(run.version.document)
+    changes = recorded_changes(original, lambda task: run.tasks.get(task_id=task.id))
+    return Response(grown(original, list(changes.values())).as_json())
 
 
 @extend_schema(request=None, parameters=[SUMMARIES], responses={200: RunDetail, 409: Error})
@@ -132,13 +120,3 @@ def resume(request: Request, run_id: UUID) -> Response:
     """Continue a paused, failed or cancelled run, keeping its finished work."""
     options = parse_body(request, ResumeRequest).model_dump()
     return steer(request, run_id, lambda run_id: controls.resume(run_id, **options))
-
-
-@extend_schema(
-    request=PersonReply, parameters=[SUMMARIES], responses={200: RunDetail, 400: Error, 409: Error}
-)
-@api_view(["POST"])
-def answer(request: Request, run_id: UUID, step_id: int) -> Response:
-    """Answer a question that a task is waiting on."""
-    reply = parse_body(request, PersonReply)
-    return steer(request, run_id, lambda run_id: controls.answer(run_id, step_id, reply, request.user))

@@ -6,7 +6,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 
-from runs.engine.scheduler import Grant, Move, Refuse, Scheduler, Start
+from runs.engine.plan import Abort, Completion, Grant, Move, Record, Refuse, Start, Substitute, Unhandled
+from runs.engine.scheduler import Scheduler
 from runs.engine.status import RunStatus
 from runs.engine.stops import AwaitingPerson, Suspended
 
@@ -18,12 +19,15 @@ class Driver:
     """
 
     def __init__(
-        self, scheduler: Scheduler, execute: Callable[[str], Awaitable[None]], record: Callable[[Move], None]
+        self,
+        scheduler: Scheduler,
+        execute: Callable[[str], Awaitable[Completion]],
+        record: Callable[[Record], None],
     ) -> None:
         self._scheduler, self._execute, self._record = scheduler, execute, record
         self._loop = asyncio.get_running_loop()
         self._outcome: asyncio.Future[RunStatus] = self._loop.create_future()
-        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._tasks: dict[str, asyncio.Task[Completion]] = {}
         self._unused_slots: set[str] = set()
         self._slot_waiters: defaultdict[str, deque[asyncio.Future[None]]] = defaultdict(deque)
         self._pausing = asyncio.Event()
@@ -32,7 +36,12 @@ class Driver:
     async def run(self) -> RunStatus:
         """Return once no task can advance."""
         self._advance_soon()
-        return await self._outcome
+        try:
+            return await asyncio.shield(self._outcome)
+        except asyncio.CancelledError:  # This is a subgraph's driver, and the run is being cut off.
+            self.abort()
+            await self._outcome
+            raise
 
     @property
     def finished(self) -> bool:
@@ -100,13 +109,13 @@ class Driver:
         self._scheduler.release_slot(task_id)
         self._advance_soon()
 
-    def _stopped(self, task_id: str, task: asyncio.Task[None]) -> None:
+    def _stopped(self, task_id: str, task: asyncio.Task[Completion]) -> None:
         del self._tasks[task_id]
         self._unused_slots.discard(task_id)
         self._slot_waiters.pop(task_id, None)
         match Suspended() if task.cancelled() else task.exception():
             case None:
-                self._scheduler.complete(task_id)
+                self._scheduler.complete(task_id, task.result())
             case Suspended():
                 self._scheduler.suspend(task_id)
             case AwaitingPerson():
@@ -129,10 +138,13 @@ class Driver:
         for instruction in self._scheduler.decide():
             task_id = instruction.task_id
             match instruction:
-                case Move():
+                case Move() | Substitute() | Unhandled():
                     self._record(instruction)
-                case Start():
-                    self._unused_slots.add(task_id)
+                case Abort():
+                    self.abort()
+                case Start(has_slot=has_slot):
+                    if has_slot:
+                        self._unused_slots.add(task_id)
                     self._tasks[task_id] = asyncio.ensure_future(self._execute(task_id))
                     self._tasks[task_id].add_done_callback(partial(self._stopped, task_id))
                 case Grant():

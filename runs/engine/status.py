@@ -24,15 +24,15 @@ class RunStatus(StrEnum):
 
 _T = TaskStatus
 LEGAL_MOVES: dict[TaskStatus, set[TaskStatus]] = {
-    _T.PENDING: {_T.RUNNING, _T.BLOCKED, _T.CANCELLED},
+    _T.PENDING: {_T.RUNNING, _T.BLOCKED, _T.SKIPPED, _T.CANCELLED},
     # Back to pending is a pause or a crash: the task's finished steps stay in the journal.
     _T.RUNNING: {_T.COMPLETED, _T.FAILED, _T.WAITING, _T.PENDING, _T.CANCELLED},
     _T.WAITING: {_T.PENDING, _T.CANCELLED},
     _T.COMPLETED: set(),
-    _T.SKIPPED: set(),
     # Only a person's resume reopens these.
     _T.FAILED: {_T.PENDING},
     _T.BLOCKED: {_T.PENDING},
+    _T.SKIPPED: {_T.PENDING},
     _T.CANCELLED: {_T.PENDING},
 }
 

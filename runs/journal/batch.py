@@ -8,9 +8,10 @@ from django.db import connection, models
 
 from runs.events import number_events
 from runs.journal.upsert import Upsert
-from runs.models import Event, Message, Run, Step, TaskRun
+from runs.models import Event, Message, Run, Step, TaskPart, TaskRun
 
-save_tasks, save_steps, save_messages, save_events = map(Upsert, (TaskRun, Step, Message, Event))
+save_tasks, save_parts, save_steps = map(Upsert, (TaskRun, TaskPart, Step))
+save_messages, save_events = map(Upsert, (Message, Event))
 
 TOTALS = ("input_tokens", "output_tokens", "budget_used", "unmetered_calls")
 # One statement checks the lease, stores the totals and reserves the events' numbers.
@@ -30,6 +31,7 @@ class Batch:
     lease_token: int
     totals: list[int | None]
     tasks: list[dict[str, Any]]
+    parts: list[dict[str, Any]]
     steps: list[dict[str, Any]]
     messages: list[dict[str, Any]]
     attached: list[models.Model]
@@ -44,6 +46,7 @@ class Batch:
             raise LeaseLostError
         events = number_events(self.run_id, row[0] - len(self.changes), self.changes)
         save_tasks(self.tasks)
+        save_parts(self.parts)
         save_messages(self.messages)
         save_steps(self.steps)
         for model in {type(row) for row in self.attached}:

@@ -6,16 +6,18 @@ import json
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
 from django.db.models import Model
 from django.utils import timezone
 
+from runs.engine.status import TaskStatus
 from runs.engine.stops import TaskError
 from runs.events import split_changes
 from runs.journal.batch import TOTALS, Batch
 from runs.journal.writer import Writer
-from runs.models import Run, Step, StepKind, StepStatus, TaskRun
+from runs.models import PartKind, Run, Standing, Step, StepKind, StepStatus, TaskPart, TaskRun
 
 
 def digest_of(*parts: Any) -> str:
@@ -41,13 +43,22 @@ class StepRequest:
 
 
 class Journal:
-    def __init__(self, run: Run, tasks: Iterable[TaskRun], steps: Iterable[Step], writer: Writer) -> None:
+    def __init__(
+        self,
+        run: Run,
+        tasks: Iterable[TaskRun],
+        parts: Iterable[TaskPart],
+        steps: Iterable[Step],
+        writer: Writer,
+    ) -> None:
         self.run = run
         self.tasks = {task.task_id: task for task in tasks}
         # Set if a write fails. Nothing more is written then, since later changes would build on lost ones.
         self.failure: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
         self._writer = writer
         self._latest = {(step.task_id, step.key): step for step in steps}
+        self._parts = {(part.task_id, part.key): part for part in parts}
+        self._changed_parts: dict[tuple[str, str], TaskPart] = {}
         self._stored_messages: set[str] = set()
         self._changed_tasks: dict[str, TaskRun] = {}
         self._changed_steps: dict[tuple[str, str, int], Step] = {}
@@ -98,6 +109,7 @@ class Journal:
             run_id=self.run.id,
             task_id=request.task_id,
             key=request.key,
+            part=self._part_holding(request.task_id, request.key),
             attempt=earlier.attempt + 1 if earlier else 1,
             kind=request.kind,
             status=status,
@@ -114,6 +126,67 @@ class Journal:
         step.status, step.finished_at = status, timezone.now()
         self._step_changed(step)
 
+    def has_step(self, task_id: str, key: str) -> bool:
+        return (task_id, key) in self._latest
+
+    def reject(self, task_id: str, key: str, message: str) -> TaskError:
+        """Mark the last step at or under this key as failed after all, so that a resume makes a new attempt."""
+        step = self._latest.get((task_id, key))
+        if not step or step.status != StepStatus.COMPLETED:
+            inside = (
+                step
+                for (owner, path), step in self._latest.items()
+                if owner == task_id and path.startswith(f"{key}/")
+            )
+            step = max(inside, key=attrgetter("started_at"))
+        step.status, step.error = StepStatus.FAILED, message
+        self._step_changed(step)
+        return TaskError(message)
+
+    def task(self, task_id: str) -> TaskRun:
+        """A planner's new tasks get their rows here."""
+        if task_id not in self.tasks:
+            self.tasks[task_id] = TaskRun(run_id=self.run.id, task_id=task_id)
+        return self.tasks[task_id]
+
+    def part(
+        self, task_id: str, parent: str, key: str, kind: PartKind, title: str, details: dict[str, Any]
+    ) -> TaskPart:
+        if (task_id, key) not in self._parts:
+            self._parts[task_id, key] = TaskPart(
+                run_id=self.run.id,
+                task_id=task_id,
+                parent=parent,
+                key=key,
+                kind=kind,
+                title=title,
+                details=details,
+            )
+            self.touch(self._parts[task_id, key])
+        return self._parts[task_id, key]
+
+    def _part_holding(self, task_id: str, key: str) -> str:
+        while key and (task_id, key) not in self._parts:
+            key = key.rpartition("/")[0]
+        return key
+
+    def move(self, row: Standing, status: TaskStatus, reason: str = "") -> None:
+        row.status, row.reason = status, reason or row.reason
+        if status != TaskStatus.WAITING:
+            row.progress = ""
+        if status == TaskStatus.RUNNING:
+            row.started_at = row.started_at or timezone.now()
+        elif status in (TaskStatus.COMPLETED, TaskStatus.FAILED):
+            row.finished_at = timezone.now()
+        self.touch(row)
+
+    def touch(self, row: Standing) -> None:
+        if isinstance(row, TaskPart):
+            self._changed_parts[row.task_id, row.key] = row
+        elif isinstance(row, TaskRun):
+            self._changed_tasks[row.task_id] = row
+        self._writer.schedule(self)
+
     def absorb(self, answered: Iterable[Step]) -> set[str]:
         """Take in the questions that people have answered since the claim. Returns their tasks."""
         news = [
@@ -129,13 +202,18 @@ class Journal:
         """Insert these with the next commit, unless they are there already."""
         self._attached += rows
 
+    def add_usage(self, step: Step, input_tokens: int, output_tokens: int) -> None:
+        rows: list[Standing] = [self.tasks[step.task_id]]
+        while part := self._parts.get((step.task_id, getattr(rows[-1], "parent", step.part))):
+            rows.append(part)
+        for metered in (step, *rows, self.run):
+            metered.add_usage(input_tokens, output_tokens)
+        for row in rows:
+            self.touch(row)
+
     def report(self, task_id: str, progress: str) -> None:
         self.tasks[task_id].progress = progress
-        self.changed(task_id)
-
-    def changed(self, task_id: str) -> None:
-        self._changed_tasks[task_id] = self.tasks[task_id]
-        self._writer.schedule(self)
+        self.touch(self.tasks[task_id])
 
     async def commit(self) -> None:
         """Return once everything recorded so far is on disk."""
@@ -148,18 +226,21 @@ class Journal:
     def take_batch(self) -> Batch:
         run, tasks, steps = self.run, list(self._changed_tasks.values()), self._changed_steps.values()
         totals = {"usage": run.usage, "budget_used": run.budget_used, "unmetered_calls": run.unmetered_calls}
+        stepped = {step.task_id for step in steps} | {task_id for task_id, _ in self._changed_parts}
         batch = Batch(
             run.id,
             -1 if self.failure.done() else run.lease_token,  # No lease has that token.
             [getattr(run, name) for name in TOTALS],
             # Copies, because the writer's thread reads them while tasks go on.
             [vars(task).copy() for task in tasks],
+            [vars(part).copy() for part in self._changed_parts.values()],
             [vars(step).copy() for step in steps],
             self._new_messages,
             self._attached,
-            list(split_changes(totals, tasks, list({step.task_id for step in steps}))),
+            list(split_changes(totals, tasks, list(stepped))),
         )
         self._changed_tasks, self._changed_steps, self._new_messages, self._attached = {}, {}, [], []
+        self._changed_parts = {}
         self._this_commit, self._next_commit = self._next_commit, asyncio.Event()
         return batch
 

@@ -5,21 +5,23 @@ import itertools
 import json
 import random
 import time
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from editor.graph.problems import quoted
-from editor.graph.schema import Agent, BaseTask
+from editor.graph.schema import Agent
+from editor.graph.task_types import BaseTask
 from runs.engine.driver import Driver
 from runs.engine.stops import Suspended
 from runs.journal.journal import Journal, StepRequest
 from runs.llm.answer import Answer, Assembly
 from runs.llm.errors import ProviderError, TransientError
 from runs.llm.rehearsal import StandIn, placeholder
-from runs.models import Step, StepKind
+from runs.models import Step, StepKind, StepStatus
+from runs.pinning import pin_name
 
 if TYPE_CHECKING:
     from runs.llm.client import Client
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
 FIRST_BACKOFF_SECONDS = 1.0
 LONGEST_BACKOFF_SECONDS = 30.0
 LONGEST_RETRY_AFTER_SECONDS = 900
+PACED_REHEARSAL_CALLS = 60  # A long map would take hours at a pace made for watching.
 CHARACTERS_PER_TOKEN = 3  # On the careful side, since it only feeds the budget.
 
 
@@ -46,8 +49,7 @@ class ModelCall:
     allowance: Allowance
     parameters: dict[str, Any] = field(default_factory=dict)
     rehearsal_text: str | None = None
-    # Raising TaskError here records the step as failed, so that a resume asks again.
-    accept: Callable[[Answer], object] | None = None
+    note: str = ""
 
 
 class Gateway:
@@ -55,25 +57,42 @@ class Gateway:
         self, journal: Journal, driver: Driver, clients: Mapping[str, "Client"], rehearsal_seconds: float
     ) -> None:
         self._journal, self._driver, self._clients = journal, driver, clients
-        self._rehearsal_seconds = rehearsal_seconds
+        self._rehearsal_seconds, self._rehearsed_calls = rehearsal_seconds, 0
         self.streams: dict[str, dict[tuple[str, int], Assembly]] = {}  # By task, then by key and attempt.
 
     async def call(self, call: ModelCall) -> Answer:
-        agent, task = call.agent, call.task
-        pinned = self._journal.run.agent_models[agent.id]
-        settings = {"temperature": agent.temperature, "max_tokens": agent.max_tokens}
-        settings |= {"reasoning_effort": agent.reasoning_effort or None}  # type: ignore[dict-item]
-        parameters = {name: value for name, value in settings.items() if value is not None} | call.parameters
-        details = {"provider": pinned["provider"], "model": pinned["model"], **parameters}
-        request = StepRequest(task.id, call.key, StepKind.MODEL, agent.id, details, call.messages)
+        """Ask the agent's model, and then each of its fallback models in turn."""
+        requests = [self._request(call, number) for number in range(len(call.agent.fallback_models) + 1)]
+        for request in requests[1:]:  # A fallback's recorded answer stands, even if the first model is back.
+            if (step := self._journal.recall(request)) and step.status == StepStatus.COMPLETED:
+                return cast(Answer, step.result)
+        for request in requests[:-1]:
+            try:
+                return await self._with_retries(call, request)
+            except ProviderError as error:
+                call = replace(
+                    call,
+                    note=f"A fallback model answered, because {request.details['model']} failed: {error}",
+                )
+        return await self._with_retries(call, requests[-1])
+
+    def _request(self, call: ModelCall, fallback: int) -> StepRequest:
+        agent = call.agent
+        pinned = self._journal.run.agent_models[pin_name(agent.id, fallback)]
+        settings = agent.model_dump(
+            include={"temperature", "max_tokens", "reasoning_effort"}, exclude_defaults=True
+        )
+        details = {"provider": pinned["provider"], "model": pinned["model"], **settings, **call.parameters}
+        key = f"{call.key}/fallback-{fallback}" if fallback else call.key
+        return StepRequest(call.task.id, key, StepKind.MODEL, agent.id, details, call.messages)
+
+    async def _with_retries(self, call: ModelCall, request: StepRequest) -> Answer:
         for retry in itertools.count():
             try:
-                answer: Answer = await self._journal.step(
-                    request, partial(self._attempt, call), self._admit(task.id)
-                )
-                return answer
+                gate = self._admit(call.task.id)
+                return cast(Answer, await self._journal.step(request, partial(self._attempt, call), gate))
             except TransientError as error:
-                await self._back_off(task, retry, error)
+                await self._back_off(call.task, retry, error)
         raise AssertionError("unreachable")
 
     @asynccontextmanager
@@ -100,25 +119,25 @@ class Gateway:
             ) from None
         finally:
             del streams[step.key, step.attempt]
+            if not streams:
+                del self.streams[step.task_id]
+            assembly.notes += [call.note] if call.note else []
             step.result = answer = assembly.answer()  # What arrived stays on record, even if the step fails.
             self._meter(step, call, assembly)
         call.allowance.seconds -= time.monotonic() - started
         require_whole_answer(answer, assembly, call.agent)
-        if call.accept:
-            call.accept(answer)
         return answer
 
     def _stand_in(self, call: ModelCall) -> StandIn:
         text = call.rehearsal_text or placeholder(call.agent.id, call.messages[-1]["content"])
-        return StandIn(text, self._rehearsal_seconds)
+        self._rehearsed_calls += 1
+        return StandIn(text, self._rehearsal_seconds if self._rehearsed_calls <= PACED_REHEARSAL_CALLS else 0)
 
     def _meter(self, step: Step, call: ModelCall, assembly: Assembly) -> None:
         run = self._journal.run
         if assembly.usage:
-            for metered in (step, self._journal.tasks[step.task_id], run):
-                metered.add_usage(*assembly.usage)
+            self._journal.add_usage(step, *assembly.usage)
             run.budget_used += sum(assembly.usage)
-            self._journal.changed(step.task_id)
         elif assembly.characters:
             sent = len(json.dumps(call.messages, ensure_ascii=False))
             run.budget_used += (sent + assembly.characters) // CHARACTERS_PER_TOKEN

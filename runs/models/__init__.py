@@ -1,7 +1,8 @@
 from runs.models.artifact import Artifact, Form, Reading, Upload
 from runs.models.grant import Grant
+from runs.models.part import PartKind, TaskPart
 from runs.models.provider import Provider
-from runs.models.run import Event, Request, Run, TaskRun
+from runs.models.run import Event, Request, Run, Standing, TaskRun
 from runs.models.step import Message, Step, StepKind, StepStatus
 from runs.models.tool_server import ToolServer
 
@@ -11,13 +12,16 @@ __all__ = [
     "Form",
     "Grant",
     "Message",
+    "PartKind",
     "Provider",
     "Reading",
     "Request",
     "Run",
+    "Standing",
     "Step",
     "StepKind",
     "StepStatus",
+    "TaskPart",
     "TaskRun",
     "ToolServer",
     "Upload",

@@ -98,18 +98,26 @@ class Run(Metered):
         return self.graph.title or self.graph.name
 
 
-class TaskRun(Metered):
-    """Where one task stands in one run."""
+class Standing(Metered):
+    """Where a task, or a part of one, stands."""
 
-    run = models.ForeignKey(Run, models.CASCADE, related_name="tasks", db_index=False)
-    task_id = models.CharField("task", max_length=200)
     status = models.CharField(max_length=12, choices=choices(TaskStatus), default=TaskStatus.PENDING.value)
-    agent_id = models.CharField("agent", max_length=200, blank=True)
+    agent_id = models.CharField("agent", max_length=1200, blank=True)
     progress = models.TextField(blank=True)
     summary = models.TextField(blank=True)
     data = models.JSONField(null=True, blank=True)
     error = models.TextField(blank=True)
+    reason = models.TextField(blank=True, help_text="Why it ended as it did, where there is more to say.")
     blocked_by = models.JSONField(default=list, blank=True)
+    unhandled = models.BooleanField(default=False, help_text="It failed, and a resume tries it again.")
+
+    class Meta:
+        abstract = True
+
+
+class TaskRun(Standing):
+    run = models.ForeignKey(Run, models.CASCADE, related_name="tasks", db_index=False)
+    task_id = models.CharField("task", max_length=200)
 
     class Meta:
         verbose_name = "task summary"

@@ -41,10 +41,11 @@ class Step(Metered):
     run = models.ForeignKey(Run, models.CASCADE, related_name="steps", db_index=False)
     task_id = models.CharField("task", max_length=200)
     key = models.TextField()
+    part = models.TextField(blank=True, help_text="The key of the part of its task that it belongs to.")
     attempt = models.IntegerField()
     kind = models.CharField(max_length=12, choices=choices(StepKind))
     status = models.CharField(max_length=12, choices=choices(StepStatus))
-    agent_id = models.CharField("agent", max_length=200, blank=True)
+    agent_id = models.CharField("agent", max_length=1200, blank=True)
     request = models.JSONField()
     request_digest = models.CharField(max_length=32)
     last_message = models.CharField(max_length=32, blank=True)
@@ -53,6 +54,7 @@ class Step(Metered):
 
     class Meta:
         ordering = ["id"]
+        indexes = [models.Index(fields=["run"], condition=models.Q(status="waiting"), name="waiting_steps")]
         constraints = [
             models.UniqueConstraint(
                 fields=["run", "task_id", "key", "attempt"], name="one_row_for_an_attempt"

@@ -4,8 +4,9 @@ import json
 
 from editor.graph.problems import quoted
 from runs.journal.journal import Journal, StepRequest
-from runs.journal.questions import Question, ask
+from runs.journal.questions import ask
 from runs.models import Grant
+from runs.replies import Question
 from runs.tools.registry import Tool, ToolError
 
 ALLOW, REFUSE = "Allow", "Refuse"

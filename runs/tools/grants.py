@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any, Literal
 
 from editor.api.errors import Refusal
+from editor.graph.nesting import named_tools
 from editor.graph.problems import Suggestions, quoted
 from editor.graph.schema import Document
 from editor.models import Graph, GraphVersion
@@ -15,10 +16,8 @@ Mode = Literal["allow", "ask"]
 
 
 def tools_used(document: Document) -> dict[str, Tool]:
-    working = {agent_id for task in document.tasks for agent_id in task.agent_ids()}
-    names = [name for agent in document.agents if agent.id in working for name in agent.tools]
     try:
-        return catalog.resolve(names)
+        return catalog.resolve(named_tools(document))
     except ToolError as error:
         raise Refusal(str(error), code="unknown_tool") from None
 

@@ -14,7 +14,8 @@ from django.conf import settings
 from pydantic_core import from_json
 
 from editor.graph.problems import Suggestions, quoted
-from editor.graph.schema import Agent, BaseTask
+from editor.graph.schema import Agent
+from editor.graph.task_types import BaseTask
 from runs.engine.driver import Driver
 from runs.engine.stops import TaskError
 from runs.journal.journal import Journal, StepRequest

@@ -2,7 +2,7 @@
 
 import typer
 
-from swarm_site.cli import files, running, serving
+from swarm_site.cli import answering, files, running, serving
 
 app = typer.Typer(
     help="Draw a graph of AI agents, run it and watch it live.",
@@ -13,4 +13,5 @@ app = typer.Typer(
 )
 app.add_typer(serving.commands)
 app.add_typer(running.commands)
+app.add_typer(answering.commands)
 app.add_typer(files.commands)

@@ -13,11 +13,14 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from editor.api.errors import Refusal
+from editor.graph.prompts import paragraphs
 from editor.graph.schema import Document
 from editor.models import GraphVersion
 from runs import controls
 from runs.engine.status import RunStatus, TaskStatus
+from runs.inbox import described, waiting_steps
 from runs.models import Request, Run, TaskRun
+from runs.replies import OpenQuestion, PersonReply
 from runs.tools.grants import allow_for_file
 from runs.tools.inputs import InputFiles
 from runs.worker import leases
@@ -82,8 +85,32 @@ def resume(run_id: UUID, *, token_budget: int | None, use_current_models: bool) 
     asyncio.run(advance(run_id, channel, claimed))
 
 
+def answer(step_id: int, reply: PersonReply, owner: User, *, go_on: bool) -> Run:
+    channel = new_channel()
+    with transaction.atomic():
+        step = waiting_steps(Run.objects.all()).filter(id=step_id).first()
+        if step is None:
+            raise Refusal(f"No question number {step_id} is waiting. See `swarm inbox`.")
+        run = controls.answer(step.run_id, step_id, reply, owner)
+        claimed = leases.claim(run.id, channel) if go_on else None
+    if go_on:
+        asyncio.run(advance(run.id, channel, claimed))
+    return run
+
+
+def question_text(question: OpenQuestion) -> str:
+    form = "|".join(question.options) or "--text TEXT"
+    heading = f"{question.step_id}. {question.graph_title}, task {question.task_id}: {question.text}"
+    return paragraphs(heading, question.detail, f"To answer: swarm answer {question.step_id} {form}")
+
+
+def report_questions(run: Run) -> None:
+    for step in waiting_steps(Run.objects.filter(id=run.id)):
+        remark(f"\n{question_text(described(step))}")
+
+
 def task_line(task: TaskRun) -> str:
-    why = f"by {' → '.join(task.blocked_by)}" if task.blocked_by else task.error
+    why = f"by {' → '.join(task.blocked_by)}" if task.blocked_by else task.error or task.reason
     return f"{task.status:>9}  {task.task_id}  {why}".rstrip()
 
 

@@ -1,12 +1,10 @@
 """Commands that run graphs and show runs, with no server needed."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from swarm_site.cli.files import FileArgument, FormatOption, load, refusing
 from swarm_site.cli.terminal import remark, result, result_as_json
 
 if TYPE_CHECKING:
@@ -25,39 +23,27 @@ EXIT_STATUSES = {"completed": 0, "failed": 1, "cancelled": 1}
 STOPPED_SHORT = 3
 
 
-@contextmanager
-def refusing() -> Iterator[None]:
-    from editor.api.errors import Refusal
-    from editor.graph.problems import GraphError
-
-    try:
-        yield
-    except (GraphError, Refusal) as error:
-        remark(str(error))
-        raise typer.Exit(2) from None
-
-
 @commands.command()
 def run(
-    file: Path,
+    file: FileArgument,
     inputs: Annotated[
         list[str] | None, typer.Option("--input", "-i", metavar="NAME=VALUE", help="For a file, NAME=@PATH.")
     ] = None,
     allow: Allow = None,
     rehearse: Annotated[bool, typer.Option("--rehearse", help="Use a stand-in model, at no cost.")] = False,
     budget: Budget = None,
+    file_format: FormatOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Run a graph file to its end, and print its output."""
     from swarm_site.bootstrap import bootstrap
 
     owner = bootstrap()
-    from editor.graph.loading import load_file
     from runs.tools.registry import known_names
     from swarm_site.cli import foreground
 
     with refusing():
-        document = load_file(file, None, known_names()).document
+        document = load(file, file_format, known_names())
         run = foreground.start(
             document,
             named_values(inputs or []),
@@ -160,7 +146,11 @@ def conclude(run: "Run", as_json: bool) -> None:
     elif run.output is not None:
         result(run.output)
     remark(f"Run {run.id}{' (a rehearsal)' * run.rehearsal} is {run.status}. {run.reason}".rstrip())
-    if run.status != "completed":
+    if run.status == "waiting":
+        from swarm_site.cli.foreground import report_questions
+
+        report_questions(run)
+    elif run.status != "completed":
         raise_budget = f" --budget {run.budget_used * 2}" * (run.budget_used >= run.token_budget)
         remark(f"To continue it: swarm resume {run.id}{raise_budget}")
     raise typer.Exit(EXIT_STATUSES.get(run.status, STOPPED_SHORT))

@@ -5,6 +5,7 @@ from editor.graph.inputs import resolve_inputs
 from editor.graph.loading import parse_document
 from editor.graph.problems import MAX_PROBLEMS, GraphError
 from editor.graph.validation import find_problems
+from runs.tools.registry import installed
 from tests.graphs import chain, graph, task
 
 
@@ -73,7 +74,7 @@ def test_a_flood_of_problems_is_cut_short_and_says_so():
 def test_the_examples_run_with_no_input():
     assert len(examples()) >= 3
     for document in examples():
-        assert find_problems(document) == []
+        assert find_problems(document, installed()) == []
         assert all(resolve_inputs(document, {}).values())
         assert all(each.position for each in document.tasks)
 

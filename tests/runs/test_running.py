@@ -161,7 +161,7 @@ def test_what_can_be_refused_is_refused_before_any_call(site, provider):
     variables = [{"name": "ticker", "required": True}]
     for document, body, cause in [
         (graph(task("a"), task("b", agent_id="nobody")), {}, '"b" uses the unknown agent "nobody"'),
-        (graph(task("a"), task("b", "a", prompt_template="{{ 9**9**9 }}")), {}, 'task "b"'),
+        (graph(task("a"), task("b", "a", prompt_template="{{ 9**(9**9) }}")), {}, 'task "b"'),
         (graph(task("a"), variables=variables), {}, '"ticker" is required'),
         (graph(task("a")), {"rehearse": True}, '"rehearse"'),
     ]:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Collection
+from functools import partial
 from typing import Any
 
 from editor.graph.formats.foreign import Import, entries, names, unused_name
 from editor.graph.problems import GraphError, quoted
 from editor.graph.prompts import BUILT_IN_NAMES
-from editor.graph.renaming import rewrite_name
+from editor.graph.renaming import rewrite_name, rewrite_task
 from editor.graph.schema import Document, Variable
 from editor.graph.templates.compiler import compile_template
 from editor.graph.templates.errors import TemplateError
@@ -43,9 +44,9 @@ def convert(data: dict[str, Any], known_tools: Collection[str]) -> tuple[Documen
     ids = {task.id for task in document.tasks}
     taken = ids | {variable.name for variable in document.variables}
     for task in document.tasks:
-        task.prompt_template = _spell_ids(task.prompt_template, ids | task.input_from.keys())
+        rewrite_task(task, partial(_spell_ids, ids=ids | task.input_from.keys()))
         for old, new in export.renamed_aliases(task, taken).items():
-            task.prompt_template = rewrite_name(task.prompt_template, old, new)
+            rewrite_task(task, partial(rewrite_name, old=old, new=new))
     for converted in document.agents:
         converted.system_prompt = _spell_ids(converted.system_prompt, ids)
     _declare_supplied_names(export, document, taken)
@@ -109,7 +110,7 @@ def _declare_supplied_names(export: Import, document: Document, taken: set[str])
     """EasyAI fills in names of its own in system prompts, and gives every graph a `user_input`."""
     known = {*taken, *BUILT_IN_NAMES, *(alias for task in document.tasks for alias in task.input_from)}
     wanted = [name for agent in document.agents for name in _names(agent.system_prompt)]
-    if any(MAIN_INPUT in task.prompt_template for task in document.tasks):
+    if any(MAIN_INPUT in place.text for task in document.tasks for place in task.templates()):
         wanted.append(MAIN_INPUT)
     for name in dict.fromkeys(wanted):
         if name not in known:

@@ -10,7 +10,8 @@ from pydantic.alias_generators import to_camel
 from editor.graph.formats.shaping import is_null, shape
 from editor.graph.problems import quoted
 from editor.graph.renaming import rename
-from editor.graph.schema import Agent, Document, SingleTask, Variable
+from editor.graph.schema import Agent, Document, Variable
+from editor.graph.task_types import SingleTask, Task
 
 
 def entries(data: Any, key: str) -> list[dict[str, Any]]:
@@ -95,7 +96,7 @@ class Import:
             self.note("Tasks that shared a variable's name were renamed", f"{name} to {new}")
         return document
 
-    def renamed_aliases(self, task: SingleTask, taken: Collection[str]) -> dict[str, str]:
+    def renamed_aliases(self, task: Task, taken: Collection[str]) -> dict[str, str]:
         """Moves the task's aliases off the names of tasks and variables, and says which became which."""
         changes = {}
         for alias, target in list(task.input_from.items()):

@@ -6,13 +6,14 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, JsonValue, ValidationError
 from pydantic.alias_generators import to_camel
 from pydantic_core import ErrorDetails
 from yaml.representer import SafeRepresenter
 
 from editor.graph.formats.reading import Unquoted
 from editor.graph.problems import MAX_PROBLEMS, GraphError, Problem, Suggestions, quoted
+from editor.graph.task_types import TASK_TYPES, SingleTask, Task
 
 Model = TypeVar("Model", bound=BaseModel)
 Shaper = Callable[[Any], Any]
@@ -55,7 +56,13 @@ def _options(annotation: Any) -> list[Any]:
 
 def _shaper(annotation: Any) -> Shaper:
     """Shapers pass on whatever they do not recognise, for Pydantic to refuse."""
+    if annotation is JsonValue:
+        return _json_value
+    if annotation is Task:
+        return _task
     first, *others = _options(annotation)
+    if others and get_origin(others[-1]) is list:
+        return _json_value
     if others:
         return scalar
     if get_origin(first) is list:
@@ -68,10 +75,27 @@ def _shaper(annotation: Any) -> Shaper:
         )
     if get_origin(first) is Literal:
         members = {str(member).casefold(): member for member in get_args(first)}
-        return lambda value: members.get(str(value).casefold(), value) if isinstance(value, str) else value
+        return lambda value: members.get(_folded(value), value) if isinstance(value, str) else value
     if issubclass(first, BaseModel):
-        return _model_shaper(first)
+        return lambda value: _model_shaper(first)(value)  # Later, since a document can hold documents.
     return _text if first is str else lambda value: value
+
+
+def _folded(member: str) -> str:
+    return member.casefold().replace("-", "_")
+
+
+def _task(value: Any) -> Any:
+    kind = value.get("type") if isinstance(value, dict) else None
+    return _model_shaper(TASK_TYPES.get(str(kind).upper(), SingleTask))(value)
+
+
+def _json_value(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {_text(key): _json_value(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_json_value(item) for item in value]
+    return None if is_null(value) else scalar(value)
 
 
 @cache
@@ -137,8 +161,12 @@ def _problem(model: type[BaseModel], data: Any, detail: ErrorDetails, suggestion
         owner_key = {"tasks": "task_id", "agents": "agent_id", "variables": "variable"}.get(str(path[0]))
         owner = {owner_key: name} if owner_key and named else {}
         path = path[2:]
-    if path[:1] == ["default_value"]:  # Pydantic complains once for each type that it could have been.
-        path, kind = path[:1], "string_type"
+    path = [step for step in path if step not in TASK_TYPES]
+    # Pydantic complains once for each type that these could have been.
+    if depth := path and {"default_value": 1, "when": 2, "inputs": 2}.get(str(path[0])):
+        path, kind = path[:depth], "string_type" if len(path) > depth else kind
+    if kind == "union_tag_invalid":
+        path = [*path, "type"]
     key = quoted(".".join(map(str, path)))
     if kind == "extra_forbidden":
         keys = _keys_at(model, detail["loc"][:-1])
@@ -156,6 +184,8 @@ def _complaint(kind: str, detail: ErrorDetails) -> str:
     value = detail["input"]
     if kind == "too_long":
         return f"has {len(value):,} entries, and the limit is {detail['ctx']['max_length']:,}"
+    if kind == "union_tag_invalid":
+        return f"must be one of {', '.join(TASK_TYPES)}, not {quoted(detail['ctx']['tag'])}"
     if kind == "string_too_short":
         return "must not be empty"
     found = "a list" if isinstance(value, list) else "a mapping" if isinstance(value, dict) else quoted(value)
@@ -168,6 +198,10 @@ def _complaint(kind: str, detail: ErrorDetails) -> str:
 
 def _keys_at(model: Any, path: Sequence[int | str]) -> list[str]:
     for step in path:
-        annotation = get_args(model)[0] if isinstance(step, int) else model.model_fields[step].annotation
-        model = _options(annotation)[0]
+        if step in TASK_TYPES:
+            model = TASK_TYPES[str(step)]
+        else:
+            model = _options(
+                get_args(model)[0] if isinstance(step, int) else model.model_fields[step].annotation
+            )[0]
     return list(model.model_fields)

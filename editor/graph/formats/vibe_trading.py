@@ -7,6 +7,7 @@ from typing import Any
 from editor.graph.formats.foreign import Import, entries, names
 from editor.graph.prompts import ALIASED_RESULTS
 from editor.graph.schema import Document
+from editor.graph.task_types import SingleTask
 from editor.graph.templates.syntax import literal, spelled
 
 OUR_TOOLS = {
@@ -36,7 +37,7 @@ def convert(data: dict[str, Any], known_tools: Collection[str]) -> tuple[Documen
     taken = placeholders | {task.id for task in document.tasks}
     for agent in document.agents:
         agent.system_prompt = _template(agent.system_prompt, placeholders)
-    for task in document.tasks:
+    for task in [task for task in document.tasks if isinstance(task, SingleTask)]:
         task.prompt_template = _template(task.prompt_template, placeholders)
         preset.renamed_aliases(task, taken)
         if task.agent_id in given_results and task.depends_on and task.prompt_template.strip():

@@ -68,7 +68,7 @@ def to_mermaid(document: Document) -> str:
 
 def json_schema() -> dict[str, Any]:
     schema = Document.model_json_schema()
-    schema["properties"]["$schema"] = {"type": "string"}
+    schema["$defs"]["Document"]["properties"]["$schema"] = {"type": "string"}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         **schema,

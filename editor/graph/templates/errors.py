@@ -16,6 +16,10 @@ class Runaway(TemplateError):
     code = "template_runaway"
 
 
+class NoSuchField(TemplateError):
+    code = "unknown_field"
+
+
 class Forbidden(TemplateError):
     """It reaches for something that no input could make available."""
 

@@ -1,7 +1,7 @@
 """Jinja's sandbox, with every operation passed through the meter."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, ItemsView, Iterable, Iterator, KeysView, ValuesView
 from functools import wraps
 from typing import Any
 
@@ -11,9 +11,9 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.utils import Namespace
 from jinja2.visitor import NodeTransformer
 
-from editor.graph.problems import quoted
+from editor.graph.problems import Suggestions, quoted
 from editor.graph.templates import limits
-from editor.graph.templates.errors import Forbidden, Runaway
+from editor.graph.templates.errors import Forbidden, NoSuchField, Runaway
 from editor.graph.templates.limits import METER
 from editor.graph.templates.values import Answer, Nothing, as_text
 
@@ -67,7 +67,24 @@ def _each(items: Iterable[Any]) -> Iterator[Any]:
 def _to_json(value: Any, indent: int | None = None) -> str:
     if isinstance(value, Answer) and value.data is not None:
         value = value.data
-    return json.dumps(value, ensure_ascii=False, indent=indent, default=as_text)
+    return json.dumps(value, ensure_ascii=False, indent=indent, default=_plain)
+
+
+def _plain(value: Any) -> Any:
+    return list(value) if isinstance(value, range | KeysView | ValuesView | ItemsView) else as_text(value)
+
+
+def _on_items(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Jinja would count or reverse the characters of an answer that is a list."""
+    position = int(hasattr(function, "jinja_pass_arg"))
+
+    @wraps(function)
+    def run(*arguments: Any, **keywords: Any) -> Any:
+        value = arguments[position]
+        value = value.data if isinstance(value, Answer) and isinstance(value.data, list | dict) else value
+        return function(*arguments[:position], value, *arguments[position + 1 :], **keywords)
+
+    return run
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
@@ -76,6 +93,9 @@ class Sandbox(ImmutableSandboxedEnvironment):
     def __init__(self) -> None:
         super().__init__(undefined=StrictUndefined, keep_trailing_newline=True, optimized=False)
         self.globals.clear()
+        self.filters |= {
+            name: _on_items(self.filters[name]) for name in ("count", "last", "length", "reverse")
+        }
         self.filters = {
             name: _metered(function, limits.FILTER_PRICES.get(name))
             for name, function in (self.filters | {"tojson": _to_json}).items()
@@ -85,6 +105,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         # Metering adds these. No template can spell a filter with a colon.
         self.filters |= {
             ":each": _each,
+            ":items": _on_items(lambda value: value),
             ":charge": lambda value: METER.get().charge(value),
             ":concat": lambda parts: METER.get().charge("".join(map(as_text, parts))),
             ":write": lambda value: METER.get().write(as_text(value)),
@@ -138,7 +159,9 @@ class Sandbox(ImmutableSandboxedEnvironment):
         if answer.data is None:
             hint = f"asks for the field {quoted(field)} of an answer that is plain text and has no fields."
             return self.undefined(hint, exc=Forbidden)  # type: ignore[arg-type]
-        return self.undefined(f"the answer has no field {quoted(field)}")
+        hint = f"asks for the field {quoted(field)}, which the answer does not have."
+        fields = answer.data if isinstance(answer.data, dict) else ()
+        return self.undefined(hint + Suggestions().nearest(field, fields), exc=NoSuchField)  # type: ignore[arg-type]
 
 
 def _through(name: str, node: nodes.Node) -> nodes.Filter:
@@ -160,6 +183,7 @@ class Metering(NodeTransformer):
             case nodes.List() | nodes.Dict() | nodes.Compare() | nodes.Tuple(ctx="load"):
                 return _through(":charge", node)
             case nodes.Getitem(arg=nodes.Slice()):
+                node.node = _through(":items", node.node)  # Jinja slices without asking the sandbox.
                 return _through(":charge", node)
         return node
 

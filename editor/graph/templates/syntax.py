@@ -66,6 +66,18 @@ def literal(text: str) -> str:
     return re.sub(r"\{(?=[{%#]|\Z)", '{{ "{" }}', text)
 
 
+def bare_expression(expression: str) -> str:
+    """People often write an expression inside braces, as they would in a prompt."""
+    parts = list(pieces(expression.strip()))
+    is_one_tag = len(parts) == 3 and parts[1].source == expression.strip() and parts[1].source.endswith("}}")
+    return parts[1].source[2:-2] if is_one_tag and parts[1].source.startswith("{{") else expression
+
+
+def expression_template(expression: str) -> str:
+    """A template that gives the expression's value as JSON."""
+    return f"{{{{ ({bare_expression(expression)}) | tojson }}}}"
+
+
 def is_bare(name: str) -> bool:
     return name.isidentifier() and name not in KEYWORDS
 

@@ -22,9 +22,12 @@ class Answer(str):
     def __iter__(self) -> Iterator[Any]:
         return iter(self.data) if isinstance(self.data, list | dict) else super().__iter__()
 
+    def __bool__(self) -> bool:
+        return bool(len(self) if self.data is None else self.data)
+
 
 class Nothing(str):
-    """A skipped task, or any field of one."""
+    """A skipped task, or any field of one. With text in it, it stands in for an answer of any shape."""
 
     def __call__(self, *_: object) -> Self:
         return self
@@ -39,7 +42,7 @@ def as_text(value: Any) -> str:
         return str(value)
     if value is None:
         return ""
-    if isinstance(value, list | tuple | dict):
+    if isinstance(value, list | tuple | dict | bool):
         return json.dumps(value, ensure_ascii=False, default=as_text)
     if callable(value):
         name = getattr(value, "__name__", "")

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from runs.engine.scheduler import Grant, Move, Refuse, Scheduler, Start
+from runs.engine.plan import Grant, Move, Refuse, Start
+from runs.engine.scheduler import Scheduler
 from runs.engine.status import RunStatus, TaskStatus
 
 

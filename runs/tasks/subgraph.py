@@ -1,0 +1,34 @@
+from editor.graph.inputs import typed_inputs
+from editor.graph.nesting import agent_prefix
+from editor.graph.prompts import TaskResult
+from editor.graph.task_types import SubgraphTask
+from editor.graph.templates.syntax import bare_expression
+from editor.graph.templates.values import as_text
+from runs.engine.status import RunStatus
+from runs.engine.stops import AwaitingPerson, Suspended, TaskError
+from runs.tasks.reshaping import with_data
+from runs.tasks.scope import Scope
+
+
+async def run_subgraph(scope: Scope, task: SubgraphTask) -> TaskResult:
+    document = scope.graph.document.subgraph(task.graph)
+    assert document, "Validation has checked that the document carries it."
+    files = {variable.name for variable in document.variables if variable.type == "file"}
+    given = {
+        name: scope.graph.prompter.inputs[bare_expression(value).strip()]
+        if name in files
+        else scope.text(value, "inputs")
+        for name, value in zip(task.inputs, map(as_text, task.inputs.values()), strict=True)
+        if value
+    }
+    inner = scope.graph.nested(
+        scope, document, typed_inputs(document, given), agent_prefix(scope.graph.prefix, document)
+    )
+    match await inner.driver.run():
+        case RunStatus.PAUSED:
+            raise Suspended
+        case RunStatus.WAITING:
+            raise AwaitingPerson
+        case RunStatus.FAILED:
+            raise TaskError(f"In {document.name}: {inner.failure()}")
+    return with_data(inner.prompter.output())
