@@ -55,3 +55,19 @@ def test_text_in_any_common_encoding(text, encoding):
 def test_an_accent_far_into_a_file():
     text = "plain words\n" * 50_000 + "Grüße aus Köln"
     assert decode_text(text.encode("cp1252")) == decode_text(text.encode()) == text
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [
+        ("Muñoz", "cp1252"),
+        ("£5", "cp1252"),
+        ("Crème", "cp1252"),
+        ("北京", "gbk"),
+        ("Łódź", "cp1250"),
+        ("é", "utf-8"),
+    ],
+)
+def test_one_word_among_many_figures(word, encoding):
+    text = "".join(f"{number},{word},2024-01-05,{number * 3.5}\n" for number in range(300))
+    assert decode_text(text.encode(encoding)) == text
