@@ -71,7 +71,8 @@ class Column:
         best = max(scores.values())
         if best * 2 < len(sample):
             if sum(bool(UNIT.fullmatch(value)) for value in self.sample) * 2 > len(sample):
-                self.notes.append(f"was left as text, because its units differ, as in {self.sample[:3]}")
+                shown = ", ".join(repr(value[:40]) for value in self.sample[:3])
+                self.notes.append(f"was left as text, because its units differ, as in {shown}")
             return
         likely = [each for each, score in scores.items() if score == best]
         blanks = self.example(fits(MISSING))
@@ -130,6 +131,8 @@ class Column:
             is_whole = f"regexp_full_match({spelling.sql}, {literal(WHOLE)})"
             return "BIGINT" if self.ask(f"bool_and({is_whole})")[0] else "DOUBLE"
         if spelling.kind == "date":
+            if short := self.example(fits(r"\d\d?[-./]\d\d?[-./]\d\d( .*)?")):
+                self.notes.append(f"has {short}, where the last part was read as a year from 1969 to 2068")
             if self.example(r"regexp_matches(v, ':\d\d[-+]\d')"):
                 self.notes.append("has time zones, and was converted to UTC")
             return "TIMESTAMP" if self.ask("bool_or(contains(v, ':'))")[0] else "DATE"

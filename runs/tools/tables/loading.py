@@ -12,7 +12,7 @@ from runs.tools.isolation.child import MEMORY_BYTES, InputError
 from runs.tools.tables.columns import Column
 from runs.tools.tables.layout import Layout
 from runs.tools.tables.quoting import identifier
-from runs.tools.tables.sheets import Sheet, read_sheets
+from runs.tools.tables.sheets import MAX_ROW_BYTES, Sheet, read_sheets
 
 MAX_FILE_BYTES = 200 * 2**20
 SAMPLE_SIZE = 200
@@ -103,5 +103,5 @@ def stage(database: duckdb.DuckDBPyConnection, layout: Layout) -> None:
     columns = {f"c{index}": "VARCHAR" for index in range(len(layout.names))} | {"row_number": "INTEGER"}
     database.execute(
         f"""CREATE TABLE cells AS FROM read_csv('cells.csv', columns = {columns}, auto_detect = false,
-        header = false, delim = ',', quote = '"', escape = '"', new_line = '\\r\\n')"""
+        header = false, delim = ',', quote = '"', escape = '"', new_line = '\\r\\n', max_line_size = {MAX_ROW_BYTES})"""
     )

@@ -16,6 +16,7 @@ from runs.tools.isolation.child import InputError
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 SEPARATORS = "\t;|,"  # A tie goes to the first, since commas also occur in numbers and prose.
+MAX_ROW_BYTES = 2**24
 Row = tuple[int, list[str]]
 
 
@@ -43,8 +44,8 @@ def text_sheet(path: Path) -> Sheet:
 
 def find_separator(start: str) -> str | None:
     """The one that gives the most rows the same width. None for a single column."""
-    if re.fullmatch(r"[^,\d\r\n][^,\r\n]*(?:[\r\n]++-?[\d.]++(?:,\d*+)?+)++\s*", start):
-        return None  # One name, over numbers with decimal commas.
+    if re.fullmatch(r"[^,\d\r\n][^,\r\n]*(?:[\r\n]++-?[\d.]++(?:,[\d.]*+)*+)++\s*", start):
+        return None  # One name, over numbers with commas in them.
 
     def agreement(separator: str) -> int:
         rows = csv.reader(io.StringIO(start, newline=""), delimiter=separator, skipinitialspace=True)
@@ -57,7 +58,7 @@ def find_separator(start: str) -> str | None:
 
 
 def split(text: str, separator: str) -> Iterator[Row]:
-    csv.field_size_limit(2**24)
+    csv.field_size_limit(MAX_ROW_BYTES)
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     number = 1

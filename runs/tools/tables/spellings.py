@@ -58,7 +58,7 @@ SPELLINGS = [
         "timezone('UTC', try_cast(v AS TIMESTAMPTZ))",
     ),
     date(r"[0-9]{4}[-/.年][0-9]{1,2}[-/.月][0-9]{1,2}日?", ["%Y/%m/%d"], text=SLASHED),
-    date(r"[0-9]{1,2}\.[0-9]{1,2}\.([0-9]{4}|[0-9]{2})", ["%d.%m.%y", "%d.%m.%Y"]),
+    date(r"([0-9]{1,2}\.[0-9]{1,2}\.[0-9]{4}|[0-9]{2}\.[0-9]{2}\.[0-9]{2})", ["%d.%m.%y", "%d.%m.%Y"]),
     date(YEAR_LAST, ["%d/%m/%y", "%d/%m/%Y"], DAY_FIRST, SLASHED),
     date(YEAR_LAST, ["%m/%d/%y", "%m/%d/%Y"], MONTH_FIRST, SLASHED),
     date(
