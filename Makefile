@@ -2,8 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 NPM := npm --prefix static
 FRONT_END := static/dist/manifest.json
+# A benchmark is any module in benchmarks/ that has a main(). `make bench ONLY="calls tables"` picks some.
+ONLY := $(basename $(notdir $(shell grep -l '^def main(' benchmarks/*.py)))
 
-.PHONY: run install test lint types bench lock
+.PHONY: run install test lint types bench screenshot lock
 
 run: .venv/installed $(FRONT_END)
 	@$(BIN)/swarm serve $(ARGS)
@@ -13,7 +15,7 @@ install: .venv/installed $(FRONT_END)
 
 test: install lint
 	$(NPM) test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2
 
 lint: types
 	$(BIN)/ruff check .
@@ -28,6 +30,14 @@ types: .venv/installed static/node_modules/.package-lock.json
 		--file static/openapi.generated.json
 	$(NPM) run types
 
+bench: install .venv-bench/installed
+	@status=0; for name in $(ONLY); do \
+		printf '\n## %s\n\n' $$name; $(BIN)/python -m benchmarks.$$name || status=1; \
+	done; exit $$status
+
+screenshot: install
+	$(BIN)/python -m docs.screenshot
+
 lock:
 	$(BIN)/uv pip compile --quiet pyproject.toml --group dev --all-extras --universal --python-version 3.11 \
 		--no-header --no-annotate --output-file requirements.txt
@@ -35,6 +45,11 @@ lock:
 .venv/installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --requirement requirements.txt --editable .
+	touch $@
+
+.venv-bench/installed: benchmarks/peers/requirements.txt
+	$(PYTHON) -m venv .venv-bench
+	.venv-bench/bin/python -m pip install --quiet --requirement $<
 	touch $@
 
 static/node_modules/.package-lock.json: static/package-lock.json

@@ -4,7 +4,6 @@ import json
 import os
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from contextlib import closing
@@ -16,6 +15,7 @@ from benchmarks import provider
 from tests.graphs import chain, graph, task
 from tests.installation import Installation
 
+PEER_PYTHON = Path(__file__).parents[1] / ".venv-bench/bin/python"
 REPEATS = 5
 WORKLOADS = {
     "Chain of 200": chain(200, max_concurrency=1),
@@ -39,7 +39,7 @@ def through_langgraph(peer: "subprocess.Popen[str]", document: dict[str, Any]) -
     return float(peer.stdout.readline())
 
 
-def main(peer_python: str) -> None:
+def main() -> None:
     print("| Saved, streamed call of 50 chunks | Swarm Canvas, ms a task | LangGraph, ms a task | Ratio |")
     print("|---|---|---|---|")
     with (
@@ -47,7 +47,7 @@ def main(peer_python: str) -> None:
         tempfile.TemporaryDirectory() as folder,
         closing(Installation(Path(folder), environment)) as site,
         subprocess.Popen(
-            [peer_python, Path(__file__).with_name("peers") / "langgraph_calls.py"],
+            [PEER_PYTHON, Path(__file__).with_name("peers") / "langgraph_calls.py"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
@@ -57,11 +57,14 @@ def main(peer_python: str) -> None:
         site.serve()
         for name, document in WORKLOADS.items():
             graph_id = site.create_graph(document)
-            pairs = [(through_the_api(site, graph_id), through_langgraph(peer, document)) for _ in range(REPEATS + 1)]
+            pairs = [
+                (through_the_api(site, graph_id), through_langgraph(peer, document))
+                for _ in range(REPEATS + 1)
+            ]
             warm = zip(*pairs[1:], strict=True)
             ours, theirs = (statistics.median(seconds) * 1000 / len(document["tasks"]) for seconds in warm)
             print(f"| {name} | {ours:.2f} | {theirs:.2f} | {theirs / ours:.1f}× |", flush=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main()

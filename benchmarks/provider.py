@@ -17,7 +17,9 @@ def frame(data: str) -> bytes:
 
 
 def chunk(**fields: object) -> bytes:
-    return frame(json.dumps({"id": "c", "object": "chat.completion.chunk", "created": 1, "model": "m", **fields}))
+    return frame(
+        json.dumps({"id": "c", "object": "chat.completion.chunk", "created": 1, "model": "m", **fields})
+    )
 
 
 def delta(finish_reason: str | None = None, **fields: str) -> bytes:
@@ -56,7 +58,11 @@ def running() -> Iterator[dict[str, str]]:
     with subprocess.Popen([sys.executable, __file__], stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout
-            yield {"OPENAI_BASE_URL": process.stdout.readline().strip(), "OPENAI_API_KEY": "none", "SWARM_MODEL": "m"}
+            yield {
+                "OPENAI_BASE_URL": process.stdout.readline().strip(),
+                "OPENAI_API_KEY": "none",
+                "SWARM_MODEL": "m",
+            }
         finally:
             process.kill()
 

@@ -22,7 +22,9 @@ class State(TypedDict):
 
 def node(model: ChatOpenAI, name: str) -> Callable[[State], Awaitable[dict[str, Any]]]:
     async def call(state: State) -> dict[str, Any]:
-        reply = await model.ainvoke([("system", "Your role: Writer"), ("user", f"{name}\n\n{state['latest']}")])
+        reply = await model.ainvoke(
+            [("system", "Your role: Writer"), ("user", f"{name}\n\n{state['latest']}")]
+        )
         return {"latest": reply.content, "count": 1}
 
     return call
