@@ -1,6 +1,7 @@
 /** What the mouse, the keyboard and the command list can each do to the graph. */
 
 import { TASK_TYPES } from "../canvas/taskTypes";
+import { castOf } from "../graph/cast";
 import {
   type Agent,
   type Connection,
@@ -37,8 +38,10 @@ export function addTask({ type = "SINGLE", agent, at, after, before, into }: New
   const { tasks, agents = [], variables = [] } = document;
   const id = idMaker([...tasks, ...variables.map(({ name }) => ({ id: name }))])("task_1");
   const neighbour = tasks.find((task) => task.id === (after ?? before ?? into?.source)) ?? tasks.at(-1);
-  const player = agent ?? agents.find(({ id }) => id === neighbour?.agent_id) ?? agents[0] ?? FIRST_AGENT;
-  const part = { name: "", agents: [player], tasks: [{ id, ...TASK_TYPES[type].blank(player.id) }] };
+  const [usual] = neighbour ? castOf(neighbour) : [];
+  const player = agent ?? agents.find(({ id }) => id === usual) ?? agents[0] ?? FIRST_AGENT;
+  const task = { id, ...TASK_TYPES[type].blank(player.id) };
+  const part = { name: "", agents: castOf(task).length ? [player] : [], tasks: [task] };
   let changed = graft(document, part, snap(at)).document;
   if (after) changed = connect(changed, { source: after, target: id });
   if (before) changed = connect(changed, { source: id, target: before });

@@ -3,6 +3,7 @@ import type { Schemas } from "../api/types";
 export type Document = Schemas["Document"];
 export type Task = Document["tasks"][number];
 export type TaskType = NonNullable<Task["type"]>;
+export type TaskOf<Type extends TaskType> = Extract<Task, { type?: Type }>;
 export type Agent = NonNullable<Document["agents"]>[number];
 export type Note = NonNullable<Document["notes"]>[number];
 export type Point = Note["position"];

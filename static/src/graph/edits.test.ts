@@ -39,7 +39,7 @@ test("copies get free ids and point at each other", () => {
 test("a different agent of the same id is added once, under a new id", () => {
   const host = { ...graph(), agents: [{ id: "critic", role: "Kind" }] };
   const once = graft(host, PART, ORIGIN).document;
-  expect(once.tasks[0]?.agent_id).toBe("critic_2");
+  expect(once.tasks[0]).toMatchObject({ agent_id: "critic_2" });
   expect(graft({ ...once, tasks: [] }, PART, ORIGIN).document.agents).toEqual([
     host.agents[0],
     { id: "critic_2", role: "Harsh" },

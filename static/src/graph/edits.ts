@@ -1,5 +1,6 @@
 /** Edits to a document. Each returns a new one that shares whatever did not change. */
 
+import { castOf, recast } from "./cast";
 import {
   type Agent,
   type Connection,
@@ -99,7 +100,7 @@ export function relink(task: Task, ids: ReadonlyMap<string, string>): Task {
 export function extract(document: Document, selection: Selection): Document {
   const [taskIds, noteIds] = [new Set(selection.tasks), new Set(selection.notes)];
   const tasks = document.tasks.filter((task) => taskIds.has(task.id));
-  const agentIds = new Set(tasks.map((task) => task.agent_id));
+  const agentIds = new Set(tasks.flatMap(castOf));
   const agents = document.agents?.filter((agent) => agentIds.has(agent.id));
   const expressions = (JSON.stringify([tasks, agents]).match(/\{[{%][^}]*/g) ?? []).join();
   return {
@@ -128,7 +129,7 @@ export function graft(
   const by = { x: corner.x - bounds.x, y: corner.y - bounds.y };
   const agents: Agent[] = [...(document.agents ?? [])];
   const [makeAgentId, makeNoteId] = [idMaker(agents), idMaker(document.notes ?? [])];
-  const agentIds = new Map<string | undefined, string>();
+  const agentIds = new Map<string, string>();
   for (const agent of part.agents ?? []) {
     const twin = agents.find(
       (other) => other.id.startsWith(agent.id) && same({ ...other, id: agent.id }, agent),
@@ -138,8 +139,7 @@ export function graft(
     if (!twin) agents.push({ ...agent, id });
   }
   const tasks = part.tasks.map((task) => ({
-    ...task,
-    agent_id: agentIds.get(task.agent_id) ?? task.agent_id,
+    ...recast(task, agentIds),
     position: shift(taskBox(task), by),
   }));
   const notes = (part.notes ?? []).map((note) => ({

@@ -2,6 +2,7 @@
 
 import { api } from "../../api/client";
 import type { Schemas } from "../../api/types";
+import { castOf } from "../../graph/cast";
 import { type Agent, type Document, idMaker, same, type Task } from "../../graph/document";
 import { announce } from "../../ui/announcer";
 import { edit, useEditor } from "../store";
@@ -11,7 +12,7 @@ export type Variable = Schemas["Variable"];
 
 const typing = (...owner: unknown[]) => ({ coalesce: JSON.stringify(owner) });
 
-export const usesAgent = (task: Task, id: string) => "agent_id" in task && task.agent_id === id;
+export const usesAgent = (task: Task, id: string) => castOf(task).includes(id);
 
 export const updateGraph = (patch: Partial<Document>) =>
   edit(

@@ -17,7 +17,7 @@ import { Facts } from "./parts";
 import { SingleView } from "./SingleView";
 
 /** How each type of task shows its work. */
-const TASK_VIEWS: Record<TaskType, ComponentType<{ task: TaskDetail }>> = { SINGLE: SingleView };
+const TASK_VIEWS: Partial<Record<TaskType, ComponentType<{ task: TaskDetail }>>> = { SINGLE: SingleView };
 
 /** Why the task stands where it does. `error` is the whole one, which events cut short. */
 function Explanation({ task, error }: { task: RunTask; error?: string | null }) {
@@ -56,7 +56,7 @@ export function TaskPanel({ id }: { id: string }) {
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
-  const View = TASK_VIEWS[definitions.get(id)?.type ?? "SINGLE"];
+  const View = TASK_VIEWS[definitions.get(id)?.type ?? "SINGLE"] ?? SingleView;
 
   // A choice made in the panel hides the button that made it, which would drop the keyboard's place.
   const heading = useRef<HTMLHeadingElement>(null);
