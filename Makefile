@@ -3,7 +3,7 @@ BIN := .venv/bin
 NPM := npm --prefix static
 FRONT_END := static/dist/manifest.json
 # A benchmark is any module in benchmarks/ that has a main(). `make bench ONLY="calls tables"` picks some.
-ONLY := $(basename $(notdir $(shell grep -l '^def main(' benchmarks/*.py)))
+ONLY := $(basename $(notdir $(shell grep -lw '^def main' benchmarks/*.py)))
 
 .PHONY: run install test lint types bench screenshot lock
 
