@@ -9,7 +9,7 @@ from uuid import UUID
 from pydantic import AliasPath, BaseModel, ConfigDict, Field, PlainSerializer
 
 from runs.engine.status import RunStatus, TaskStatus
-from runs.models import PartKind, Run, StepKind, StepStatus, TaskRun
+from runs.models import ByHand, PartKind, Run, StepKind, StepStatus, TaskRun
 
 ERROR_PREVIEW_CHARACTERS = 300
 # Always with microseconds, which isoformat drops when they happen to be zero.
@@ -42,6 +42,7 @@ class TaskState(Timed):
     progress: str
     reason: str
     reused: bool = False
+    by_hand: ByHand = ByHand.NO
 
 
 class RunTask(TaskState):
@@ -63,6 +64,7 @@ class RunListing(RunState):
     graph_title: str
     version: int = Field(validation_alias=AliasPath("version", "number"))
     rehearsal: bool
+    source_id: UUID | None
     created_at: Time
     last_event: int
 
@@ -89,6 +91,7 @@ class StepSummary(Timed):
     agent_id: str
     result: dict[str, Any] | None
     error: str
+    reused: bool
 
 
 class StepDetail(StepSummary):
@@ -136,6 +139,7 @@ class TaskDetail(RunTask):
     """A task, or one part of it, with its own steps and the parts directly inside it."""
 
     data: Any
+    original: str = ""
     steps: list[StepSummary]
     parts: list[PartSummary]
     part_count: int
@@ -144,7 +148,7 @@ class TaskDetail(RunTask):
 
 def run_json(run: Run, *, summaries: bool = True) -> dict[str, Any]:
     # The run is read before its tasks, so events after `last_event` can only repeat a change, never miss one.
-    columns = [name for name in TaskState.model_fields if name not in ("id", "usage", "reused")]
+    columns = [name for name in TaskState.model_fields if name not in ("id", "usage")]
     rows = run.tasks.values("task_id", "input_tokens", "output_tokens", *columns, *["summary"] * summaries)
     run.task_rows = [{**row, "usage": row} for row in rows]  # type: ignore[attr-defined]
     return RunDetail.model_validate(run).model_dump(mode="json")

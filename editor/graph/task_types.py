@@ -66,6 +66,8 @@ class BaseTask(Part):
     timeout_seconds: float = Field(default=600, gt=0, le=86_400)
     on_failure: Literal["block", "skip", "continue", "fail_run"] = "block"
     fallback: str = Field(default="", description="A task that runs only if this one fails.")
+    breakpoint: bool = Field(default=False, description="The run pauses before this task starts.")
+    priority: float = Field(default=0, allow_inf_nan=False, description="Higher gets a free slot first.")
     summary_limit: int | None = Field(
         default=None, ge=20, description="Tokens. A longer answer is condensed."
     )

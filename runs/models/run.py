@@ -22,6 +22,15 @@ class Request(StrEnum):
     CANCEL = "cancel"
 
 
+class ByHand(StrEnum):
+    """How a person, and not the task, came to supply its result."""
+
+    NO = ""
+    PINNED = "pinned"
+    GIVEN = "given"
+    CORRECTED = "corrected"
+
+
 class Metered(models.Model):
     """Work that takes time and tokens. A count is null until a provider has reported one."""
 
@@ -71,6 +80,10 @@ class Run(Metered):
     budget_used = models.BigIntegerField(default=0, help_text="Tokens, estimated where none were reported.")
     unmetered_calls = models.IntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    source = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="+", help_text="The run that it reuses."
+    )
+    steering = models.JSONField(default=dict, blank=True)
 
     last_event = models.BigIntegerField(default=0)
     answer_count = models.IntegerField(default=0, help_text="Tells the holder that a person has answered.")
@@ -118,6 +131,9 @@ class Standing(Metered):
 class TaskRun(Standing):
     run = models.ForeignKey(Run, models.CASCADE, related_name="tasks", db_index=False)
     task_id = models.CharField("task", max_length=200)
+    reused = models.BooleanField(default=False)
+    by_hand = models.CharField(max_length=10, choices=choices(ByHand), blank=True)
+    original = models.TextField(blank=True, help_text="Its own result, if a person corrected that.")
 
     class Meta:
         verbose_name = "task summary"

@@ -51,6 +51,8 @@ class Step(Metered):
     last_message = models.CharField(max_length=32, blank=True)
     result = models.JSONField(null=True, blank=True)
     error = models.TextField(blank=True)
+    reused = models.BooleanField(default=False, help_text="It was copied from an earlier run, at no cost.")
+    footprint = models.JSONField(null=True, blank=True, help_text="What else a run must know to reuse it.")
 
     class Meta:
         ordering = ["id"]
