@@ -12,6 +12,7 @@ run: .venv/installed $(FRONT_END)
 
 install: .venv/installed $(FRONT_END)
 	$(BIN)/python -m tests.chromium
+	$(BIN)/python -m tests.bubblewrap
 
 test: install lint
 	$(NPM) test

@@ -5,6 +5,8 @@ import shutil
 import subprocess
 import sys
 
+from tests import apt
+
 ARGUMENTS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -20,10 +22,8 @@ def find_chromium():
 
 
 def install():
-    if shutil.which("apt-get") and os.geteuid() == 0:
-        subprocess.run(["apt-get", "update", "-qq"], check=True)
-        packages = ["chromium", "fonts-dejavu-core"]
-        subprocess.run(["apt-get", "install", "-qqy", "--no-install-recommends", *packages], check=True)
+    if apt.can_install():
+        apt.install("chromium", "fonts-dejavu-core")
     else:
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
 

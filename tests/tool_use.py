@@ -4,6 +4,9 @@ import io
 import json
 import zipfile
 
+import pytest
+
+from runs.tools.sandbox import why_no_sandbox
 from tests.graphs import graph, task
 from tests.provider import Reply
 
@@ -16,6 +19,9 @@ def use(name, **arguments):
 
 
 def sh(command, **arguments):
+    """Skips the test where there is no sandbox: its commands would wait for approval, and are not safe outside one."""
+    if why := why_no_sandbox():
+        pytest.skip(f"There is no sandbox here: {why}")
     return use("shell", command=command, **arguments)
 
 

@@ -129,7 +129,7 @@ class Gateway:
         return answer
 
     def _stand_in(self, call: ModelCall) -> StandIn:
-        text = call.rehearsal_text or placeholder(call.agent.id, call.messages[-1]["content"])
+        text = call.rehearsal_text or placeholder(call.agent.id)
         self._rehearsed_calls += 1
         return StandIn(text, self._rehearsal_seconds if self._rehearsed_calls <= PACED_REHEARSAL_CALLS else 0)
 

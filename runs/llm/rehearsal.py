@@ -8,10 +8,11 @@ from runs.llm.answer import Assembly
 CHUNKS = 20
 
 
-def placeholder(speaker: str, prompt: str) -> str:
+def placeholder(speaker: str) -> str:
+    """It holds no figure, which a check on a report's numbers would take for an invented one."""
     return (
         f"**Rehearsal.** No model was called. This stands in for the answer of {speaker}.\n\n"
-        f"- The prompt was {len(prompt):,} characters long.\n"
+        "- The prompt is on record, just as a model would get it.\n"
         "- Tasks further on receive this text, as they would the real answer."
     )
 

@@ -56,7 +56,9 @@ def test_each_kind_of_file_gives_a_prompt_something_to_go_on(site, provider):
         "note": upload(site, "data.txt", "Grüße {{ 7*7 }}\r\n".encode("utf-16")),
         "twin": upload(site, "data.txt", b"The twin"),
         "table": upload(site, "sales.csv", b"city;total\nKiel;1,5\nBonn;2,25\n"),
-        "code": upload(site, "code.tgz", tarred(("./app/a.py", tarfile.REGTYPE), (".git/config", tarfile.REGTYPE))),
+        "code": upload(
+            site, "code.tgz", tarred(("./app/a.py", tarfile.REGTYPE), (".git/config", tarfile.REGTYPE))
+        ),
     }
     variables = [{"name": name, "type": "file"} for name in [*given, "absent"]]
     template = "{{ note }}|{{ note.path }}|{{ twin.path }}|{{ table }}|{{ code }}|{{ absent.path }}"
@@ -74,7 +76,9 @@ def test_a_long_document_is_refused_unless_the_agent_can_read_it(site, provider)
     inputs = {"report": upload(site, "long.txt", b"word " * 50_000)}
     for template in ("{{ report }}", "{{ report[:100] }}", "{{ report | upper }}"):
         reply = site.api.post(f"graphs/{site.create_graph(reading(template))}/runs/", json={"inputs": inputs})
-        assert "more than 200,000 characters. Give a shorter file, or give the agent" in reply.json()["detail"]
+        assert (
+            "more than 200,000 characters. Give a shorter file, or give the agent" in reply.json()["detail"]
+        )
     site.finish(reading("{% if report %}{{ report.path }}{% endif %}"), inputs=inputs)
     reader = tool_graph(task("work", prompt_template="{{ report }}"), tools=["read_file"], variables=REPORT)
     site.finish(reader, inputs=inputs)
@@ -135,7 +139,12 @@ def test_a_document_can_name_a_sample_and_no_other_file(api, tmp_path, monkeypat
 
     assert Run.objects.get(id=with_default("sample:app").data["id"]).artifacts.get().path == "main.py"
     assert "must be a table, but" in with_default("sample:app", accept=["table"]).data["detail"]
-    for default in ("sample:../private.txt", str(private), f"@{private}", send(api, "a.txt", b"x").data["reference"]):
+    for default in (
+        "sample:../private.txt",
+        str(private),
+        f"@{private}",
+        send(api, "a.txt", b"x").data["reference"],
+    ):
         assert with_default(default).status_code == 400
     assert rehearse(api, reading("{{ report }}"), report=f"@{private}").status_code == 400
 
@@ -143,14 +152,21 @@ def test_a_document_can_name_a_sample_and_no_other_file(api, tmp_path, monkeypat
 def test_files_and_grants_are_their_owners_alone(api, outsider_api):
     reference = send(api, "a.txt", b"private").data["reference"]
     run = rehearse(api, reading("{{ report }}"), report=reference).data
-    paths = [f"runs/{run['id']}/files/{end}?path=inputs/a.txt" for end in ("", "preview/", "download/", "diff/")]
+    paths = [
+        f"runs/{run['id']}/files/{end}?path=inputs/a.txt" for end in ("", "preview/", "download/", "diff/")
+    ]
     paths += [f"graphs/{run['graph_id']}/grants/", f"uploads/{reference.removeprefix('upload:')}/"]
     for path in paths:
-        assert (api.get(f"/api/{path}").status_code, outsider_api.get(f"/api/{path}").status_code) == (200, 404)
+        assert (api.get(f"/api/{path}").status_code, outsider_api.get(f"/api/{path}").status_code) == (
+            200,
+            404,
+        )
     assert rehearse(outsider_api, reading("{{ report }}"), report=reference).status_code == 400
 
 
-def test_files_go_with_the_last_run_that_needs_them(api, settings, tmp_path, django_capture_on_commit_callbacks):
+def test_files_go_with_the_last_run_that_needs_them(
+    api, settings, tmp_path, django_capture_on_commit_callbacks
+):
     settings.MEDIA_ROOT = tmp_path
 
     def stored():

@@ -1,26 +1,42 @@
 """Real commands in the real sandbox. The only things that they reach for are this test's own."""
 
-import sys
+import shutil
+import subprocess
 import uuid
 
 import psutil
 import pytest
 
+from runs.tools.sandbox import why_no_sandbox
 from tests.installation import wait_until
-from tests.tool_use import GRANTED, answer_question, download, files_of, script_tools, sh, told, tool_graph, use, work
-
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap needs Linux")
+from tests.tool_use import (
+    GRANTED,
+    answer_question,
+    download,
+    files_of,
+    script_tools,
+    sh,
+    told,
+    tool_graph,
+    use,
+    work,
+)
 
 
 def sleeper():
     """A command that sleeps for long, and a function that says whether it is running."""
     seconds = f"600.{uuid.uuid4().int % 10**9}"
-    return f"sleep {seconds}", lambda: any(p.info["cmdline"] == ["sleep", seconds] for p in psutil.process_iter(["cmdline"]))
+    return f"sleep {seconds}", lambda: any(
+        p.info["cmdline"] == ["sleep", seconds] for p in psutil.process_iter(["cmdline"])
+    )
 
 
-def test_the_sandbox_works_here(site):
-    [shell] = [tool for tool in site.api.get("tools/").json() if tool["name"] == "shell"]
-    assert shell["caution"] == "", "The tests of the shell need bubblewrap."
+def test_the_sandbox_starts_wherever_bubblewrap_can():
+    """So that a fault in our own command line cannot pass for a machine with no sandbox, and skip the other tests."""
+    plain = ["bwrap", "--unshare-all", "--unshare-user", "--ro-bind", "/", "/", "--proc", "/proc", "true"]
+    if not shutil.which("bwrap") or subprocess.run(plain, capture_output=True).returncode:
+        pytest.skip("bubblewrap cannot start here")
+    assert why_no_sandbox() == ""
 
 
 def test_a_command_has_none_of_the_servers_files_environment_or_network(site, provider):
@@ -44,7 +60,10 @@ def test_a_command_has_none_of_the_servers_files_environment_or_network(site, pr
 def test_limits_stop_a_command_and_keep_none_of_its_changes(installation, provider):
     hog = "(x=$(head -c 12000000 /dev/zero | tr '\\0' x); sleep 20; :) &"
     limits = [
-        (sh("touch a; echo started; sleep 20", timeout_seconds=0.3), "started\n\nThe command was stopped. It ran for"),
+        (
+            sh("touch a; echo started; sleep 20", timeout_seconds=0.3),
+            "started\n\nThe command was stopped. It ran for",
+        ),
         (sh("touch a; yes"), "printed more than 5 MB"),
         (sh("head -c 200000000 /dev/zero | tail"), "memory exhausted"),
         (sh(f"touch a; for n in $(seq 10); do {hog} done; wait"), "more than 64 MB of memory"),
@@ -61,8 +80,12 @@ def test_limits_stop_a_command_and_keep_none_of_its_changes(installation, provid
 
 def test_folders_links_and_modes_last_between_commands_but_processes_do_not(site, provider):
     sleep, is_sleeping = sleeper()
-    first = sh(f"mkdir -p out/empty; echo 'echo ran' > go; chmod +x go; ln -s go link; setsid {sleep} & exit 3")
-    spoiler = sh("rm -r *; sleep 20", timeout_seconds=0.1)  # Its folder is dropped, so the next is built anew.
+    first = sh(
+        f"mkdir -p out/empty; echo 'echo ran' > go; chmod +x go; ln -s go link; setsid {sleep} & exit 3"
+    )
+    spoiler = sh(
+        "rm -r *; sleep 20", timeout_seconds=0.1
+    )  # Its folder is dropped, so the next is built anew.
     work(site, provider, first, spoiler, sh("./link; ls out"))
     assert told(provider)[::2] == ["[exit status 3]", "ran\nempty\n[exit status 0]"]
     assert not is_sleeping()
@@ -103,7 +126,9 @@ def test_after_a_kill_the_workspace_is_rebuilt_and_the_command_waits_for_a_perso
 def test_with_no_sandbox_each_command_waits_for_approval(installation, provider):
     installation.environment["PATH"] = str(installation.folder)
     site = installation.serve()
-    script_tools(provider, work=[sh("echo $OPENAI_API_KEY one > a"), sh("echo two > b")])
+    script_tools(
+        provider, work=[use("shell", command=c) for c in ("echo $OPENAI_API_KEY one > a", "echo two > b")]
+    )
     run_id = site.start_run(tool_graph(), grants=GRANTED)
     assert "bubblewrap is not installed" in answer_question(site, run_id, "Allow")["text"]
     answer_question(site, run_id, "Refuse")

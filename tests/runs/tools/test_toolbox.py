@@ -32,12 +32,15 @@ def test_checking_a_graph_knows_the_tools_without_loading_them(installation):
     )
     sound = installation.write(tool_graph(tools=["shell", "sql", "browser/click"]))
     assert subprocess.check_output([sys.executable, "-c", code, sound], text=True) == "Layer 1: work\n[]\n"
-    assert 'Did you mean "shell"' in installation.swarm("check", installation.write(tool_graph(tools=["shel"]))).stderr
+    assert (
+        'Did you mean "shell"'
+        in installation.swarm("check", installation.write(tool_graph(tools=["shel"]))).stderr
+    )
 
 
 def test_a_models_mistakes_come_back_to_it_and_are_recorded(site, provider):
     mistakes = [
-        (sh("touch x"), 'no tool "shell"'),
+        (use("shell", command="touch x"), 'no tool "shell"'),
         (use("read_flie", path="x"), 'Did you mean "read_file"'),
         (("read_file", '{"path": '), "not valid JSON"),
         (("read_file", '{"path": "\\ud800"}'), "not valid JSON"),
@@ -74,11 +77,17 @@ def test_long_output_is_cut_with_a_notice_and_kept_whole(site, provider):
 def test_a_first_run_needs_grants_and_no_edit_gives_one(site, provider):
     path = f"graphs/{site.create_graph(tool_graph(tools=['read_file', 'write_file']))}/"
     refusal = site.api.post(f"{path}runs/", json={}).json()
-    assert (refusal["code"], refusal["tools"]) == ("grants_needed", [{"name": "write_file", "permission": "write"}])
+    assert (refusal["code"], refusal["tools"]) == (
+        "grants_needed",
+        [{"name": "write_file", "permission": "write"}],
+    )
     for body in ({"grants": {"write_file": "allow"}}, {}):
         site.wait_for_run(site.api.post(f"{path}runs/", json=body).json()["id"], "completed")
 
-    edit = {"document": tool_graph(tools=["write_file", "shell"]), "base_revision": site.api.get(path).json()["revision"]}
+    edit = {
+        "document": tool_graph(tools=["write_file", "shell"]),
+        "base_revision": site.api.get(path).json()["revision"],
+    }
     site.api.put(path, json=edit)
     assert [tool["name"] for tool in site.api.post(f"{path}runs/", json={}).json()["tools"]] == ["shell"]
     assert site.api.post(f"{path}runs/", json={"rehearsal": True}).status_code == 201
@@ -87,7 +96,9 @@ def test_a_first_run_needs_grants_and_no_edit_gives_one(site, provider):
 
 
 def test_ask_each_time_survives_a_restart_and_a_revocation_holds_at_once(site, provider):
-    script_tools(provider, work=[WRITE, use("write_file", path="no.txt", content=""), use("list_files"), WRITE])
+    script_tools(
+        provider, work=[WRITE, use("write_file", path="no.txt", content=""), use("list_files"), WRITE]
+    )
     run_id = site.start_run(tool_graph(), grants=GRANTED | {"write_file": "ask", "list_files": "ask"})
     site.wait_for_run(run_id, "waiting")
     assert files_of(site, run_id) == {}

@@ -44,7 +44,9 @@ def test_files_are_listed_searched_and_edited_as_they_were_saved(site, provider)
 
 def test_a_long_file_is_read_whole_a_page_at_a_time(site, provider):
     text = "short\n" + "x" * 40_000 + "\nend"
-    pages = [use("read_file", path="a", **start) for start in ({}, {"line": 2}, {"line": 2, "column": 29_701})]
+    pages = [
+        use("read_file", path="a", **start) for start in ({}, {"line": 2}, {"line": 2, "column": 29_701})
+    ]
     work(site, provider, pages, project={"a": text})
     first, second, _ = told(provider)
     assert first.endswith("read from line=2.]")
@@ -91,7 +93,12 @@ def test_a_command_never_overwrites_what_changed_while_it_ran(site, provider):
 
 def test_git_applies_the_diff(site, provider, tmp_path):
     project = {"keep": "same\n", "gone": "x\n", "no end": "a\nb", "crlf": "a\r\nb\r\n", "run.sh": "ls\n"}
-    project |= {"data.bin": b"\0\1", "was/folder": "x", "was-file": "x", "long": "".join(f"{n}\n" for n in range(20_000))}
+    project |= {
+        "data.bin": b"\0\1",
+        "was/folder": "x",
+        "was-file": "x",
+        "long": "".join(f"{n}\n" for n in range(20_000)),
+    }
     command = (
         "rm -r gone was was-file; echo > was; mkdir was-file; echo > was-file/in; echo c >> 'no end'; chmod +x run.sh;"
         "sed -i s/b/c/ crlf; head -c 300 /dev/zero >> data.bin; touch empty; echo 新 > '说 \"明\".md'; ln -s keep link;"
@@ -106,13 +113,17 @@ def test_git_applies_the_diff(site, provider, tmp_path):
         return tmp_path / name
 
     patched, expected = laid_out("patched"), laid_out("expected")
-    subprocess.run(["git", "apply"], input=site.api.get(f"runs/{run_id}/files/diff/").content, cwd=patched, check=True)
+    subprocess.run(
+        ["git", "apply"], input=site.api.get(f"runs/{run_id}/files/diff/").content, cwd=patched, check=True
+    )
     subprocess.run(command, shell=True, cwd=expected, check=True)
     subprocess.run(["diff", "-r", "--no-dereference", patched, expected], check=True)
     assert os.access(patched / "run.sh", os.X_OK)
 
 
-TEXTS = st.lists(st.sampled_from([b"a\n", b"b\n", b"\n", b"c", b"\r\n", b"-- x\n", b"\xff\n"]), max_size=30).map(b"".join)
+TEXTS = st.lists(
+    st.sampled_from([b"a\n", b"b\n", b"\n", b"c", b"\r\n", b"-- x\n", b"\xff\n"]), max_size=30
+).map(b"".join)
 
 
 @given(TEXTS, TEXTS)
@@ -127,7 +138,9 @@ def test_git_applies_the_patch_between_any_two_texts(tmp_path_factory, before, a
 
 
 def test_no_download_can_run_as_a_page_or_a_formula(site, provider):
-    run_id = work(site, provider, project={"a.html": "<script>1</script>", "a.svg": "<svg/>", "a.csv": "n\n=1+1\n-2\n"})
+    run_id = work(
+        site, provider, project={"a.html": "<script>1</script>", "a.svg": "<svg/>", "a.csv": "n\n=1+1\n-2\n"}
+    )
     for path, content_type in [("a.html", "application/octet-stream"), ("a.svg", "image/svg+xml")]:
         headers = download(site, run_id, path).headers
         assert (headers["content-type"], headers["content-disposition"][:10]) == (content_type, "attachment")
