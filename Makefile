@@ -14,9 +14,10 @@ install: .venv/installed $(FRONT_END)
 	$(BIN)/python -m tests.chromium
 	$(BIN)/python -m tests.bubblewrap
 
+# Whole files, in order, so that each process starts Chromium once.
 test: install lint
 	$(NPM) test
-	$(BIN)/pytest --numprocesses 2
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: types
 	$(BIN)/ruff check .
@@ -44,6 +45,7 @@ lock:
 		--no-header --no-annotate --output-file requirements.txt
 
 .venv/installed: pyproject.toml requirements.txt
+	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("Python 3.11 or newer is needed. Name one, as in: make run PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --requirement requirements.txt --editable .
 	touch $@
@@ -54,6 +56,7 @@ lock:
 	touch $@
 
 static/node_modules/.package-lock.json: static/package-lock.json
+	@command -v npm >/dev/null || { echo 'Node.js 20.19 or newer is needed, and npm was not found.' >&2; exit 1; }
 	$(NPM) ci --no-audit --no-fund
 
 $(FRONT_END): static/node_modules/.package-lock.json static/vite.config.ts $(shell find static/src ! -name '*.generated.*')

@@ -1,21 +1,33 @@
 """Brings a data folder to a usable state: migrated, and with an owner."""
 
 import os
+import sys
 from typing import TYPE_CHECKING
 
 import django
+from django.core.exceptions import ImproperlyConfigured
+from django.db import DatabaseError
 
-from swarm_site.home import setup_lock
+from swarm_site.home import home_path, setup_lock
 
 if TYPE_CHECKING:
     from django.contrib.auth.models import User
 
 
 def bootstrap() -> "User":
-    """Set Django up, and return the owner."""
+    """Set Django up, and return the owner. A faulty set-up ends the command with status 2."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "swarm_site.settings"
-    django.setup()
-    return prepare_data_folder()
+    try:
+        django.setup()
+        return prepare_data_folder()
+    except ImproperlyConfigured as error:
+        fault = str(error)
+    except OSError as error:
+        fault = f"Cannot use the data folder {home_path()} ({error}). Set SWARM_HOME to a writable folder."
+    except DatabaseError as error:
+        fault = f"Cannot use the database of {home_path()}: {error}."
+    print(fault, file=sys.stderr)
+    raise SystemExit(2)
 
 
 def prepare_data_folder() -> "User":

@@ -8,8 +8,12 @@ import platformdirs
 from filelock import FileLock
 
 
+def home_path() -> Path:
+    return Path(os.environ.get("SWARM_HOME") or platformdirs.user_data_dir("swarm-canvas")).expanduser()
+
+
 def data_folder() -> Path:
-    folder = Path(os.environ.get("SWARM_HOME") or platformdirs.user_data_dir("swarm-canvas")).expanduser()
+    folder = home_path()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder.resolve()
 

@@ -5,6 +5,7 @@ import environ
 from csp.constants import NONCE, NONE, SELF
 
 from editor.graph.schema import MAX_BYTES
+from swarm_site.environment import whole_number
 from swarm_site.home import data_folder, secret_key
 
 django_stubs_ext.monkeypatch()  # Lets annotations such as ModelAdmin[Run] be evaluated.
@@ -15,9 +16,9 @@ PACKAGE = Path(__file__).resolve().parent
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 SWARM_HOME = data_folder()
-SWARM_TOKEN_BUDGET = env.int("SWARM_TOKEN_BUDGET", default=5_000_000)
-SWARM_TOOL_CONCURRENCY = env.int("SWARM_TOOL_CONCURRENCY", default=4)
-SWARM_SHELL_MEMORY_MB = env.int("SWARM_SHELL_MEMORY_MB", default=2048)
+SWARM_TOKEN_BUDGET = whole_number("SWARM_TOKEN_BUDGET", 5_000_000)
+SWARM_TOOL_CONCURRENCY = whole_number("SWARM_TOOL_CONCURRENCY", 4)
+SWARM_SHELL_MEMORY_MB = whole_number("SWARM_SHELL_MEMORY_MB", 2048)
 SWARM_KNOWN_TOOLS = "runs.tools.registry.known_names"
 MEDIA_ROOT = SWARM_HOME / "files"  # Artifacts. No URL serves this folder.
 

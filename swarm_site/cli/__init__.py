@@ -1,5 +1,7 @@
 """The `swarm` command. Commands import what they need when called, so that `--help` stays quick."""
 
+from typing import Annotated
+
 import typer
 
 from swarm_site.cli import answering, files, running, serving
@@ -15,3 +17,18 @@ app.add_typer(serving.commands)
 app.add_typer(running.commands)
 app.add_typer(answering.commands)
 app.add_typer(files.commands)
+
+
+def print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("swarm-canvas"))
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    _: Annotated[bool, typer.Option("--version", callback=print_version, help="Print the version.")] = False,
+) -> None:
+    pass

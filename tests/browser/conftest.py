@@ -24,7 +24,7 @@ def browser():
         yield playwright.chromium.launch(executable_path=find_chromium(), args=ARGUMENTS)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def sessions():
     """Each server's session cookies, because a sign-in link works once."""
     return {}

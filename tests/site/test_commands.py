@@ -44,6 +44,25 @@ def test_bad_input_exits_with_2_and_no_traceback(site, arguments, cause):
     assert "Traceback" not in refused.stderr
 
 
+@pytest.mark.parametrize(
+    ("name", "value", "cause"),
+    [
+        ("SWARM_HOME", "damaged/swarm.sqlite3", "Set SWARM_HOME to a writable folder"),
+        ("SWARM_HOME", "damaged", "file is not a database"),
+        ("SWARM_TOKEN_BUDGET", "1,5", "SWARM_TOKEN_BUDGET is '1,5'"),
+        ("SWARM_TOOL_CONCURRENCY", "0", "a whole number above 0"),
+    ],
+)
+def test_a_faulty_set_up_is_named_in_one_line(installation, name, value, cause):
+    (installation.folder / "damaged").mkdir()
+    (installation.folder / "damaged/swarm.sqlite3").write_text("Some other file, saved over the database.")
+    installation.environment[name] = value
+    refused = installation.swarm("runs")
+    [line] = refused.stderr.splitlines()
+    assert refused.returncode == 2
+    assert cause in line
+
+
 def test_with_no_provider_run_says_what_to_set_and_rehearsal_works(installation):
     installation.environment = {"SWARM_HOME": installation.environment["SWARM_HOME"]}
     file = installation.write(chain(2))
