@@ -103,7 +103,12 @@ class Driver:
         self._slot_waiters[task_id].append(waiter)
         self._scheduler.want_slot(task_id)
         self._advance_soon()
-        await waiter  # Only `abort` cancels this, and the scheduler takes back a stopped task's slots.
+        try:
+            await waiter
+        except asyncio.CancelledError:  # A subgraph's `fail_run` cuts off a branch while its task goes on.
+            if not waiter.cancelled() and not waiter.exception():
+                self._release(task_id)
+            raise
 
     def _release(self, task_id: str) -> None:
         self._scheduler.release_slot(task_id)
@@ -148,7 +153,10 @@ class Driver:
                     self._tasks[task_id] = asyncio.ensure_future(self._execute(task_id))
                     self._tasks[task_id].add_done_callback(partial(self._stopped, task_id))
                 case Grant():
-                    self._slot_waiters[task_id].popleft().set_result(None)
+                    if (waiter := self._slot_waiters[task_id].popleft()).cancelled():
+                        self._release(task_id)
+                    else:
+                        waiter.set_result(None)
                 case Refuse():
                     for waiter in self._slot_waiters.pop(task_id):
                         if not waiter.cancelled():

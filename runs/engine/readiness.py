@@ -118,8 +118,12 @@ class Readiness:
             return COMPLETED
         elif node.on_failure == "skip":
             return SKIPPED
+        elif task_id in self._owners:  # A fallback's failure is handled if its task's is.
+            return BLOCKED
         self.failed = True
-        self.instructions.append(Unhandled(task_id))
+        while self.statuses.get(task_id) is FAILED:
+            self.instructions.append(Unhandled(task_id))
+            task_id = self.nodes[task_id].fallback
         return BLOCKED
 
     def _block(self, child: str, parent: str) -> None:
