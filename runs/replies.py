@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from pydantic import AliasPath, BaseModel, ConfigDict, Field, PlainSerializer
+from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, PlainSerializer
 
 from runs.engine.status import RunStatus, TaskStatus
 from runs.models import ByHand, PartKind, Run, StepKind, StepStatus, TaskRun
@@ -89,6 +89,11 @@ class StepSummary(Timed):
     kind: StepKind
     status: StepStatus
     agent_id: str
+    name: str = Field(
+        default="",
+        validation_alias=AliasChoices(AliasPath("request", "model"), AliasPath("request", "tool")),
+        description="Of the model or the tool.",
+    )
     result: dict[str, Any] | None
     error: str
     reused: bool
@@ -99,14 +104,23 @@ class StepDetail(StepSummary):
     messages: list[dict[str, Any]]
 
 
-class PartSummary(RunTask):
-    """`id` is its task's."""
-
+class PartName(Reply):
     key: str
     kind: PartKind
     title: str
     details: dict[str, Any]
+
+
+class PartSummary(RunTask, PartName):
+    """`id` is its task's."""
+
     data: Any
+    last_step: StepSummary | None = Field(default=None, description="Given until the part has completed.")
+
+
+class FileUse(Reply):
+    path: str
+    version: int
 
 
 class Question(BaseModel):
@@ -143,7 +157,12 @@ class TaskDetail(RunTask):
     steps: list[StepSummary]
     parts: list[PartSummary]
     part_count: int
+    part_statuses: dict[str, int] = Field(description="How many parts have each status, whatever the filter.")
+    split: list[list[str]] = Field(description="The keys of the votes that agree, most first.")
+    trail: list[PartName] = Field(description="The parts that lead here, ending with this one.")
     questions: list[OpenQuestion]
+    read: list[FileUse] = Field(description="By the whole task. Empty for a part, as is `wrote`.")
+    wrote: list[FileUse]
 
 
 def run_json(run: Run, *, summaries: bool = True) -> dict[str, Any]:

@@ -8,6 +8,7 @@ urlpatterns = [
     path("runs/", history.HistoryView.as_view()),
     path("runs/<uuid:run_id>/", runs.detail),
     path("runs/<uuid:run_id>/document/", runs.document),
+    path("runs/<uuid:run_id>/final-graph/", tasks.final_graph),
     path("runs/<uuid:run_id>/task/", tasks.task),
     path("runs/<uuid:run_id>/steps/<int:step_id>/", tasks.step),
     path("runs/<uuid:run_id>/steps/<int:step_id>/answer/", tasks.answer),

@@ -17,6 +17,7 @@ urlpatterns = [
     ),
     path("runs/", pages.shell),
     path("runs/<uuid:run_id>/", pages.shell, name="run-page"),
+    path("inbox/", pages.shell),
     path("providers/", pages.shell),
     path("tool-servers/", pages.shell),
     path("login/", SignInView.as_view()),

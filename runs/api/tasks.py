@@ -1,7 +1,10 @@
 """Looking inside one task of a run, and answering what tasks ask."""
 
+from collections import defaultdict
+from typing import Any
 from uuid import UUID
 
+from django.db.models import Count, QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from pydantic import BaseModel
@@ -10,14 +13,23 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from editor.api.errors import Error, parse_body
+from editor.graph.freezing import frozen
+from editor.graph.prompts import TaskResult
+from editor.graph.schema import Document
 from runs import controls
 from runs.api.runs import SUMMARIES, steer, visible_run
+from runs.engine.status import TaskStatus
 from runs.inbox import described, waiting_steps
-from runs.models import Run
+from runs.models import Form, PartKind, Run, Step, TaskPart
 from runs.replies import OpenQuestion, PersonReply, RunDetail, StepDetail, TaskDetail
+from runs.tasks.graph_run import recorded_changes
+from runs.tasks.single import ballot
 
 PAGE_SIZE = 200
-OFFSET = OpenApiParameter("offset", int, description=f"Lists come {PAGE_SIZE} at a time.")
+PAGING = [
+    OpenApiParameter("offset", int),
+    OpenApiParameter("limit", int, description=f"At most {PAGE_SIZE}, which is the default."),
+]
 
 
 class Inbox(BaseModel):
@@ -26,16 +38,40 @@ class Inbox(BaseModel):
 
 
 def page(request: Request) -> slice:
-    offset = request.query_params.get("offset", "")
-    start = int(offset) if offset.isdecimal() and len(offset) < 10 else 0
-    return slice(start, start + PAGE_SIZE)
+    def number(name: str, default: int) -> int:
+        text = request.query_params.get(name, "")
+        return int(text) if text.isdecimal() and len(text) < 10 else default
+
+    start = number("offset", 0)
+    return slice(start, start + min(number("limit", PAGE_SIZE), PAGE_SIZE))
+
+
+def with_last_steps(parts: list[TaskPart], steps: QuerySet[Step]) -> list[dict[str, Any]]:
+    unfinished = [part.key for part in parts if part.status != TaskStatus.COMPLETED]
+    last = {step.part: step for step in steps.filter(part__in=unfinished)}
+    return [vars(part) | {"usage": part, "last_step": last.get(part.key)} for part in parts]
+
+
+def split_of(parts: list[TaskPart]) -> list[list[str]]:
+    camps = defaultdict(list)
+    for part in parts:
+        if part.kind == PartKind.VOTE and part.summary:
+            camps[ballot(TaskResult(part.summary, part.data))].append(part.key)
+    return sorted(camps.values(), key=len, reverse=True)
+
+
+def trail_to(key: str, parts: QuerySet[TaskPart]) -> QuerySet[TaskPart]:
+    names = key.split("/")
+    keys = ["/".join(names[:length]) for length in range(1, len(names) + 1)]
+    return parts.filter(key__in=keys).order_by("key").only("run", "key", "kind", "title", "details")
 
 
 @extend_schema(
     parameters=[
         OpenApiParameter("id", str, required=True),
         OpenApiParameter("part", str, description="The key of a part, to look inside that instead."),
-        OFFSET,
+        OpenApiParameter("status", str, description="List only the parts that have it."),
+        *PAGING,
     ],
     responses=TaskDetail,
 )
@@ -45,13 +81,26 @@ def task(request: Request, run_id: UUID) -> Response:
     run = visible_run(request, run_id)
     task_id, key = request.query_params.get("id", ""), request.query_params.get("part", "")
     row = get_object_or_404(run.parts.filter(key=key) if key else run.tasks, task_id=task_id)
-    parts = run.parts.filter(task_id=task_id, parent=key)
+    steps, parts = run.steps.filter(task_id=task_id), run.parts.filter(task_id=task_id, parent=key)
+    statuses = dict(parts.order_by().values_list("status").annotate(Count("id")))
+    status = request.query_params.get("status")
+    listed = list((parts.filter(status=status) if status else parts)[page(request)])
+    written = run.artifacts.exclude(form__in=[Form.FOLDER, Form.DELETED])
+    read, wrote = (
+        [] if key else files.filter(task_id=task_id).order_by("path", "version")[:PAGE_SIZE]
+        for files in (run.readings, written)
+    )
     questions = waiting_steps(Run.objects.filter(id=run_id)).filter(task_id=task_id)
     inside = {
         "usage": row,
-        "steps": run.steps.filter(task_id=task_id, part=key),
-        "parts": parts[page(request)],
-        "part_count": parts.count(),
+        "steps": steps.filter(part=key),
+        "parts": with_last_steps(listed, steps),
+        "part_count": statuses.get(status, 0) if status else sum(statuses.values()),
+        "part_statuses": statuses,
+        "split": split_of(listed),
+        "trail": trail_to(key, run.parts.filter(task_id=task_id)) if key else [],
+        "read": read,
+        "wrote": wrote,
         "questions": map(described, questions.filter(key__startswith=key and f"{key}/")[:PAGE_SIZE]),
     }
     return Response(TaskDetail.model_validate(vars(row) | inside).model_dump(mode="json"))
@@ -66,7 +115,18 @@ def step(request: Request, run_id: UUID, step_id: int) -> Response:
     return Response(StepDetail.model_validate(fields).model_dump(mode="json"))
 
 
-@extend_schema(parameters=[OFFSET], responses=Inbox)
+@extend_schema(responses=Document)
+@api_view(["GET"])
+def final_graph(request: Request, run_id: UUID) -> Response:
+    """The graph as its planners left it, fit to be saved and run again with no more planning."""
+    run = visible_run(request, run_id)
+    original = Document.model_validate(run.version.document)
+    changes = recorded_changes(original, lambda task: run.tasks.get(task_id=task.id))
+    reasons = dict(run.tasks.filter(task_id__in=changes).values_list("task_id", "summary"))
+    return Response(frozen(original, changes, reasons).as_json())
+
+
+@extend_schema(parameters=PAGING, responses=Inbox)
 @api_view(["GET"])
 def inbox(request: Request) -> Response:
     """Every approval and question that waits for a person, oldest first."""

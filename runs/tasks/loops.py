@@ -80,7 +80,9 @@ async def mapping(work: Work, scope: Scope) -> TaskResult:
             if failed:  # With a wrong key, say, the rest would only fail in the same way.
                 return
             scope.run.driver.stop_if_pausing()
-            row = scope.part_row(f"item-{index + 1}", PartKind.ITEM, as_text(item)[:200], index=index)
+            row = scope.part_row(
+                f"item-{index + 1}", PartKind.ITEM, as_text(item)[:200], index=index, count=len(items)
+            )
             try:
                 results[index] = await scope.seeing(item=item, index=index).part(row, work)
             except AwaitingPerson:
