@@ -11,6 +11,7 @@ import { Toasts } from "../ui/toasts";
 const EditorPage = lazy(() => import("../editor/EditorPage"));
 const HomePage = lazy(() => import("../home/HomePage"));
 const HistoryPage = lazy(() => import("../runs/history/HistoryPage"));
+const InboxPage = lazy(() => import("../inbox/InboxPage"));
 const RunPage = lazy(() => import("../runs/page/RunPage"));
 const ProvidersPage = lazy(() => import("../providers/ProvidersPage"));
 const ToolServersPage = lazy(() => import("../toolServers/ToolServersPage"));
@@ -28,6 +29,7 @@ export function App() {
               <Route path="/runs/" component={HistoryPage} />
               <Route path="/runs/:id/" component={RunPage} />
               <Route path="/graphs/:id/" component={EditorPage} />
+              <Route path="/inbox/" component={InboxPage} />
               <Route path="/providers/" component={ProvidersPage} />
               <Route path="/tool-servers/" component={ToolServersPage} />
             </Switch>

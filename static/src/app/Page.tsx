@@ -1,6 +1,17 @@
-import { History, LogOut, type LucideIcon, Plug, Shield, UserRound, Workflow, Wrench } from "lucide-react";
+import {
+  History,
+  Inbox,
+  LogOut,
+  type LucideIcon,
+  Plug,
+  Shield,
+  UserRound,
+  Workflow,
+  Wrench,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useRoute } from "wouter";
+import { InboxCount } from "../inbox/InboxLink";
 import { Button } from "../ui/Button";
 import { Menu, MenuItem } from "../ui/Menu";
 import { toastError } from "../ui/toasts";
@@ -8,12 +19,20 @@ import { currentUser, signOut } from "./session";
 import { ThemeMenu } from "./ThemeMenu";
 import { Logo, usePageTitle } from "./TopBar";
 
-function NavLink({ href, icon: Icon, label }: { href: string; icon: LucideIcon; label: string }) {
+interface NavLinkProps {
+  href: string;
+  icon: LucideIcon;
+  label: string;
+  children?: ReactNode;
+}
+
+function NavLink({ href, icon: Icon, label, children }: NavLinkProps) {
   const [isCurrent] = useRoute(href);
   return (
     <Link href={href} className="nav-link row" aria-current={isCurrent ? "page" : undefined}>
       <Icon size={15} aria-hidden />
       {label}
+      {children}
     </Link>
   );
 }
@@ -32,6 +51,9 @@ function Sidebar() {
       </Link>
       <NavLink href="/" icon={Workflow} label="Graphs" />
       <NavLink href="/runs/" icon={History} label="Runs" />
+      <NavLink href="/inbox/" icon={Inbox} label="Inbox">
+        <InboxCount />
+      </NavLink>
       <NavLink href="/providers/" icon={Plug} label="Providers" />
       {currentUser.is_staff && <NavLink href="/tool-servers/" icon={Wrench} label="Tool servers" />}
       {currentUser.is_staff && (

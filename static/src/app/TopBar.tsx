@@ -1,6 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import { Fragment, type ReactNode, useEffect } from "react";
 import { Link } from "wouter";
+import { InboxLink } from "../inbox/InboxLink";
 
 export function usePageTitle(title: string) {
   useEffect(() => {
@@ -34,6 +35,7 @@ export function TopBar({ crumbs, children }: TopBarProps) {
         </Fragment>
       ))}
       {children}
+      <InboxLink />
     </header>
   );
 }
