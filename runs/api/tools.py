@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
@@ -41,6 +42,7 @@ class OfferedTool(BaseModel):
     server: str = Field(description="Empty for a tool that is installed here.")
     needs_grant: bool
     caution: str = Field(description="Why each call waits for approval, if it does.")
+    parameters: dict[str, Any] = Field(description="A JSON Schema for its arguments.")
 
 
 class OfferedTools(RootModel[list[OfferedTool]]):
@@ -63,9 +65,13 @@ class InputFileOffers(RootModel[list[InputFileOffer]]):
 
 
 def described(tools: Iterable[Tool]) -> Response:
-    plain = [name for name in OfferedTool.model_fields if name != "caution"]
+    plain = [name for name in OfferedTool.model_fields if name not in ("caution", "parameters")]
     return Response(
-        [{name: getattr(tool, name) for name in plain} | {"caution": tool.caution()} for tool in tools]
+        [
+            {name: getattr(tool, name) for name in plain}
+            | {"caution": tool.caution(), "parameters": tool.schema}
+            for tool in tools
+        ]
     )
 
 

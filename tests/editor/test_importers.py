@@ -2,7 +2,6 @@ import pytest
 
 from editor.graph.formats.reading import read
 from editor.graph.loading import load_data
-from editor.graph.problems import GraphError
 from editor.graph.prompts import Prompter, TaskResult
 from editor.graph.validation import find_problems
 
@@ -102,9 +101,47 @@ def test_easyai():
     assert messages(document, 1, inputs, **{"plan-menu": "leeks"}) == expected
 
 
-def test_an_easyai_debate_is_refused_by_name():
-    with pytest.raises(GraphError, match='"shop" is a DELIBERATION task'):
-        load_data(export(type="DELIBERATION"))
+def test_an_easyai_debate():
+    debate = {"participants": ["cook", "guest"], "judge": "cook", "maxRounds": 2, "order": "ROUND_ROBIN"}
+    data = export(
+        type="DELIBERATION",
+        promptTemplate="",
+        systemPromptTemplate="Be brief.",
+        team=None,
+        deliberation=debate | {"contextTemplate": "Is {{ plan-menu }} wise?"},
+    )
+    document = load_data(data).document
+    assert document.tasks[1].deliberation.model_dump() == {
+        "participants": ["cook-shop", "guest-shop"],
+        "judge": "cook-shop",
+        "max_rounds": 2,
+        "order": "round_robin",
+        "context_template": 'Is {{ tasks["plan-menu"] }} wise?',
+    }
+    assert document.tasks[1].timeout_seconds == 120
+    assert find_problems(document, ["pantry/list"]) == []
+
+
+@pytest.mark.parametrize("rounds", ["maxRounds", "maxIterations"])
+def test_an_easyai_team(rounds):
+    team = {
+        "leader": "cook",
+        "members": ["guest"],
+        rounds: 7,
+        "roundTimeoutSeconds": 600,
+        "memberTimeoutSeconds": 45,
+    }
+    document, _, notes = load_data(export(type="TEAM", agentId="", deliberation=None, team=team))
+    assert document.tasks[1].team.model_dump() == {
+        "leader": "cook",
+        "members": ["guest"],
+        "max_iterations": 7,
+        "max_dynamic_tasks": 10,
+        "context_template": "{{ user_input }}",
+    }
+    assert document.tasks[1].timeout_seconds == 45
+    assert 'Settings with no counterpart here were left out: "roundTimeoutSeconds".' in notes
+    assert find_problems(document, ["pantry/list"]) == []
 
 
 def test_foreign_tool_names_become_ours():

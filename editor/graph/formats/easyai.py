@@ -1,20 +1,21 @@
 """EasyAI's `.swarm.json` exports, whose prompts are already Jinja."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from editor.graph.formats.foreign import Import, entries, names, unused_name
-from editor.graph.problems import GraphError, quoted
 from editor.graph.prompts import BUILT_IN_NAMES
 from editor.graph.renaming import rewrite_name, rewrite_task
 from editor.graph.schema import Document, Variable
+from editor.graph.task_types import Deliberation, Team
 from editor.graph.templates.compiler import compile_template
 from editor.graph.templates.errors import TemplateError
 from editor.graph.templates.syntax import spelled
 
 MAIN_INPUT = "user_input"
+MAIN_PROMPT = f"{{{{ {MAIN_INPUT} }}}}"
 OUR_TOOLS = {
     "bash": "shell",
     "edit": "edit_file",
@@ -27,12 +28,32 @@ OUR_TOOLS = {
 }
 
 
+class Group(NamedTuple):
+    """The keys of a task that several agents share."""
+
+    key: str
+    head: str
+    body: str
+    model: type[Deliberation | Team]
+
+
+GROUPS = {
+    "DELIBERATION": Group("deliberation", "judge", "participants", Deliberation),
+    "TEAM": Group("team", "leader", "members", Team),
+}
+
+
 def recognises(data: Any) -> bool:
     return any("toolNames" in agent or "agentDefinitionId" in agent for agent in entries(data, "agents"))
 
 
 def convert(data: dict[str, Any], known_tools: Collection[str]) -> tuple[Document, list[str]]:
     export = Import(data, known_tools)
+    for entry in entries(export.data, "tasks"):
+        # A debate takes its timeout and retries from its judge, and a team from its leader.
+        group = GROUPS.get(str(entry.get("type")).upper())
+        if group and isinstance(entry.get(group.key), dict):
+            entry["agentId"] = entry[group.key].get(group.head)
     export.move_to_tasks("agentId", "timeoutSeconds", "maxRetries")
     for agent in entries(export.data, "agents"):
         _convert_agent(export, agent)
@@ -81,20 +102,46 @@ def _server_tools(export: Import, server: str, chosen: list[str]) -> list[str]:
 
 
 def _convert_task(export: Import, task: dict[str, Any], agents: dict[str, dict[str, Any]]) -> None:
-    kind = str(task.get("type") or "SINGLE").upper()
-    if kind in ("DELIBERATION", "TEAM"):
-        message = f"Task {quoted(task.get('id'))} is a {kind} task, and only SINGLE tasks can be imported."
-        raise GraphError.because(message, "unsupported_type")
-    task["promptTemplate"] = task.get("promptTemplate") or f"{{{{ {MAIN_INPUT} }}}}"
     own_prompt, with_agents = task.pop("systemPromptTemplate", ""), task.pop("agentPromptEnabled", True)
-    agent = agents.get(str(task.get("agentId")))
-    if agent and (own_prompt or not with_agents):
-        # Here a system prompt belongs to an agent, so the task gets a variant of its agent.
+
+    def cast(agent_id: Any) -> Any:
+        """Here a system prompt belongs to an agent, so a task with its own gets a variant of each agent."""
+        agent = agents.get(str(agent_id))
+        if not agent or (with_agents and not own_prompt):
+            return agent_id
         prompts = [agent.get("systemPrompt") if with_agents else "", own_prompt]
-        task["agentId"] = unused_name(f"{task['agentId']}-{task.get('id')}", agents)
+        variant = unused_name(f"{agent_id}-{task.get('id')}", agents)
         prompt = "\n\n".join(str(text) for text in prompts if text)
-        agents[task["agentId"]] = agent | {"id": task["agentId"], "systemPrompt": prompt}
-        export.data["agents"].append(agents[task["agentId"]])
+        agents[variant] = agent | {"id": variant, "systemPrompt": prompt}
+        export.data["agents"].append(agents[variant])
+        return variant
+
+    if group := GROUPS.get(str(task.get("type")).upper()):
+        _convert_group(export, task, group, cast)
+    else:
+        task["promptTemplate"] = task.get("promptTemplate") or MAIN_PROMPT
+        if "agentId" in task:
+            task["agentId"] = cast(task["agentId"])
+
+
+def _convert_group(export: Import, task: dict[str, Any], group: Group, cast: Callable[[Any], Any]) -> None:
+    if not isinstance(task.get(group.key), dict):
+        return  # The loader or validation says what is missing.
+    spec = task[group.key] = dict(task[group.key])
+    task.pop("agentId", None)
+    spec["contextTemplate"] = spec.get("contextTemplate") or task.pop("promptTemplate", None) or MAIN_PROMPT
+    head, body = names(spec.get(group.head)), names(spec.get(group.body))
+    parts = {name: cast(name) for name in dict.fromkeys(head + body)}
+    spec[group.head] = parts.get(str(spec.get(group.head)))
+    spec[group.body] = [parts[name] for name in body]
+    if group.model is Team:
+        # Its specification and its exports name the limit on rounds differently.
+        if "maxRounds" in spec:
+            spec.setdefault("maxIterations", spec.pop("maxRounds"))
+        spec.setdefault("maxDynamicTasks", 10)
+        if seconds := spec.pop("memberTimeoutSeconds", None):
+            task["timeoutSeconds"] = seconds
+    export.drop_unknown_keys([spec], group.model)
 
 
 def _spell_ids(source: str, ids: Collection[str]) -> str:

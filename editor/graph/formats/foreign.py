@@ -11,7 +11,7 @@ from editor.graph.formats.shaping import is_null, shape
 from editor.graph.problems import quoted
 from editor.graph.renaming import rename
 from editor.graph.schema import Agent, Document, Variable
-from editor.graph.task_types import SingleTask, Task
+from editor.graph.task_types import TASK_TYPES, SingleTask, Task
 
 
 def entries(data: Any, key: str) -> list[dict[str, Any]]:
@@ -75,12 +75,14 @@ class Import:
 
     def document(self) -> Document:
         """These formats keep gaining keys, so one that we do not know is noted and not refused."""
-        self._drop_unknown_keys([self.data], Document)
-        for key, model in (("agents", Agent), ("tasks", SingleTask), ("variables", Variable)):
-            self._drop_unknown_keys(entries(self.data, key), model)
+        self.drop_unknown_keys([self.data], Document)
+        for key, model in (("agents", Agent), ("variables", Variable)):
+            self.drop_unknown_keys(entries(self.data, key), model)
+        for task in entries(self.data, "tasks"):
+            self.drop_unknown_keys([task], TASK_TYPES.get(str(task.get("type")).upper(), SingleTask))
         return shape(Document, self.data)
 
-    def _drop_unknown_keys(self, items: list[dict[str, Any]], model: type[BaseModel]) -> None:
+    def drop_unknown_keys(self, items: list[dict[str, Any]], model: type[BaseModel]) -> None:
         known = {*model.model_fields, *map(to_camel, model.model_fields)}
         for item in items:
             for key in [key for key in item if key not in known]:
