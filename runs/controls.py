@@ -15,6 +15,7 @@ from editor.graph.problems import GraphError
 from editor.graph.schema import Document
 from editor.graph.validation import find_problems
 from editor.models import GraphVersion
+from runs.cost.wording import dollars
 from runs.engine.status import RunStatus, TaskStatus, may_become
 from runs.events import save_with_event
 from runs.journal.batch import save_tasks
@@ -35,6 +36,7 @@ def plan_run(
     *,
     rehearsal: bool,
     token_budget: int | None,
+    usd_budget: float | None = None,
     files: InputFiles | None = None,
 ) -> Run:
     """An unsaved run. All that can be refused before spending is refused here."""
@@ -45,6 +47,7 @@ def plan_run(
         inputs=resolve_inputs(document, {**inputs, **files.values()}) | files.records(), rehearsal=rehearsal
     )
     run.token_budget = token_budget or settings.SWARM_TOKEN_BUDGET
+    run.usd_budget = usd_budget or run.usd_budget
     pin(run, document)
     return run
 
@@ -105,16 +108,22 @@ def cancel(run_id: UUID) -> Run:
 
 
 @transaction.atomic
-def resume(run_id: UUID, *, token_budget: int | None = None, use_current_models: bool = False) -> Run:
+def resume(
+    run_id: UUID,
+    *,
+    token_budget: int | None = None,
+    usd_budget: float | None = None,
+    use_current_models: bool = False,
+) -> Run:
     run = lock(run_id)
-    run.token_budget = token_budget or run.token_budget
+    run.token_budget, run.usd_budget = token_budget or run.token_budget, usd_budget or run.usd_budget
     if run.request == Request.PAUSE:  # It has not stopped yet, so it simply goes on.
         run.request = Request.NONE
         save_with_event(run)
         return run
     if run.status not in RESUMABLE:
         raise forbid("resumed", run)
-    if run.budget_used >= run.token_budget:
+    if run.budget_spent:
         raise Refusal(budget_reason(run), code="budget_spent", status=409)
     recheck_models(run, use_current_models)
     # A pause changes nothing about a failure. Only a run that has ended gives its failed tasks a new attempt.
@@ -160,7 +169,12 @@ def recheck_models(run: Run, use_current_models: bool) -> None:
 
 
 def budget_reason(run: Run) -> str:
-    return f"The run has used {run.budget_used:,} tokens of its budget of {run.token_budget:,}. Raise it to go on."
+    spent = []
+    if run.budget_used >= run.token_budget:
+        spent.append(f"{run.budget_used:,} tokens of its budget of {run.token_budget:,}")
+    if run.usd_used >= run.usd_budget:
+        spent.append(f"{dollars(run.usd_used)} of its budget of {dollars(run.usd_budget)}")
+    return f"The run has used {' and '.join(spent)}. Raise it to go on."
 
 
 def reopen(run: Run) -> list[TaskRun]:

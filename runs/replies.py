@@ -31,6 +31,9 @@ class Timed(Reply):
     started_at: Time | None
     finished_at: Time | None
     usage: Usage
+    cached_tokens: int = Field(description="Those of the input tokens that came from the provider's cache.")
+    cost_usd: float | None = Field(description="Null is unknown. With `unpriced_calls`, it is a lower bound.")
+    unpriced_calls: int
 
 
 class TaskState(Timed):
@@ -55,6 +58,8 @@ class RunState(Timed):
     reason: str
     token_budget: int
     budget_used: int
+    usd_budget: float
+    usd_used: float
     unmetered_calls: int
 
 

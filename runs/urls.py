@@ -1,6 +1,6 @@
 from django.urls import path
 
-from runs.api import artifacts, history, providers, runs, tasks, tool_servers, tools
+from runs.api import artifacts, history, prices, providers, runs, tasks, tool_servers, tools
 
 urlpatterns = [
     path("graphs/<uuid:graph_id>/runs/", runs.start),
@@ -25,6 +25,7 @@ urlpatterns = [
     path("uploads/<uuid:upload_id>/", tools.uploaded),
     path("samples/", tools.sample_files),
     path("uploads/", tools.upload),
+    path("prices/", prices.PricesView.as_view()),
     path("providers/", providers.ProvidersView.as_view()),
     path("providers/presets/", providers.presets),
     path("providers/models/", providers.models),

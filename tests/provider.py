@@ -18,7 +18,7 @@ class Reply:
     error: dict = field(default_factory=lambda: {"message": "scripted failure"})
     headers: dict = field(default_factory=dict)
     finish_reason: str | None = "stop"
-    usage: bool = True
+    usage: bool | dict = True
     deltas: list | None = None  # Sent in place of the words of `text`.
     tail: list = field(default_factory=list)  # Whole chunks, sent after the deltas.
     pace: float = 0
@@ -105,7 +105,8 @@ class Handler(BaseHTTPRequestHandler):
         if reply.finish_reason:
             self.send_event({"choices": [{"index": 0, "delta": {}, "finish_reason": reply.finish_reason}]})
             if reply.usage:
-                self.send_event({"choices": [], "usage": {"prompt_tokens": 12, "completion_tokens": 8}})
+                usual = {"prompt_tokens": 12, "completion_tokens": 8}
+                self.send_event({"choices": [], "usage": usual if reply.usage is True else reply.usage})
             self.send_event("[DONE]")
         self.wfile.write(b"0\r\n\r\n")
 

@@ -34,6 +34,7 @@ class Budgeted(BaseModel):
     model_config = ConfigDict(extra="forbid")  # A misspelt "rehearsal" would otherwise spend real money.
 
     token_budget: int | None = Field(default=None, ge=1, le=10**15)
+    usd_budget: float | None = Field(default=None, gt=0, le=10**9, description="In US dollars.")
 
 
 class RunRequest(Budgeted):
@@ -70,7 +71,12 @@ def start(request: Request, graph_id: UUID) -> Response:
     document = with_saved_subgraphs(Document.model_validate(graph.document), request.user)
     files = InputFiles.gather(document, body.inputs, request.user)
     run = controls.plan_run(
-        document, body.inputs, rehearsal=body.rehearsal, token_budget=body.token_budget, files=files
+        document,
+        body.inputs,
+        rehearsal=body.rehearsal,
+        token_budget=body.token_budget,
+        usd_budget=body.usd_budget,
+        files=files,
     )
     with transaction.atomic():
         grants.change(graph, body.grants, request.user)

@@ -13,7 +13,8 @@ from runs.models import Event, Message, Run, Step, TaskPart, TaskRun
 save_tasks, save_parts, save_steps = map(Upsert, (TaskRun, TaskPart, Step))
 save_messages, save_events = map(Upsert, (Message, Event))
 
-TOTALS = ("input_tokens", "output_tokens", "budget_used", "unmetered_calls")
+SPENDING = ("cached_tokens", "cost_usd", "unpriced_calls", "budget_used", "usd_used", "unmetered_calls")
+TOTALS = ("input_tokens", "output_tokens", *SPENDING)
 # One statement checks the lease, stores the totals and reserves the events' numbers.
 FENCE = (
     f"UPDATE {Run._meta.db_table} SET last_event = last_event + %s, {', '.join(f'{name} = %s' for name in TOTALS)} "
@@ -29,7 +30,7 @@ class LeaseLostError(Exception):
 class Batch:
     run_id: UUID
     lease_token: int
-    totals: list[int | None]
+    totals: list[float | None]
     tasks: list[dict[str, Any]]
     parts: list[dict[str, Any]]
     steps: list[dict[str, Any]]

@@ -15,8 +15,9 @@ from django.utils import timezone
 from runs.engine.status import TaskStatus
 from runs.engine.stops import TaskError
 from runs.events import split_changes
-from runs.journal.batch import TOTALS, Batch
+from runs.journal.batch import SPENDING, TOTALS, Batch
 from runs.journal.writer import Writer
+from runs.llm.answer import Tokens
 from runs.models import PartKind, Run, Standing, Step, StepKind, StepStatus, TaskPart, TaskRun
 
 
@@ -202,12 +203,12 @@ class Journal:
         """Insert these with the next commit, unless they are there already."""
         self._attached += rows
 
-    def add_usage(self, step: Step, input_tokens: int, output_tokens: int) -> None:
+    def add_usage(self, step: Step, tokens: Tokens | None, cost_usd: float | None) -> None:
         rows: list[Standing] = [self.tasks[step.task_id]]
         while part := self._parts.get((step.task_id, getattr(rows[-1], "parent", step.part))):
             rows.append(part)
         for metered in (step, *rows, self.run):
-            metered.add_usage(input_tokens, output_tokens)
+            metered.add_usage(tokens, cost_usd)
         for row in rows:
             self.touch(row)
 
@@ -225,7 +226,7 @@ class Journal:
 
     def take_batch(self) -> Batch:
         run, tasks, steps = self.run, list(self._changed_tasks.values()), self._changed_steps.values()
-        totals = {"usage": run.usage, "budget_used": run.budget_used, "unmetered_calls": run.unmetered_calls}
+        totals = {"usage": run.usage, **{name: getattr(run, name) for name in SPENDING}}
         stepped = {step.task_id for step in steps} | {task_id for task_id, _ in self._changed_parts}
         batch = Batch(
             run.id,

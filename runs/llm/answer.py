@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import Any, NotRequired, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from runs.llm.errors import ProviderError
 
@@ -21,6 +21,21 @@ class Answer(TypedDict):
     notes: NotRequired[list[str]]
 
 
+class Tokens(NamedTuple):
+    input: int
+    output: int
+    cached: int = 0  # Those of the input that the provider read from its cache.
+
+    @classmethod
+    def reported(cls, usage: dict[str, Any]) -> "Tokens":
+        sent = max(0, int(usage["prompt_tokens"]))
+        # Some providers bill reasoning as output, yet count it only in the total.
+        output = max(0, int(usage.get("completion_tokens") or 0), int(usage.get("total_tokens") or 0) - sent)
+        details = usage.get("prompt_tokens_details") or {}
+        cached = details.get("cached_tokens") or usage.get("prompt_cache_hit_tokens") or 0
+        return cls(sent, output, min(max(0, int(cached)), sent))
+
+
 def whole_characters(text: str) -> str:
     """Join surrogate pairs that were split between chunks, and drop what a database cannot store."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "")
@@ -29,7 +44,7 @@ def whole_characters(text: str) -> str:
 class Assembly:
     def __init__(self) -> None:
         self.finish_reason: str | None = None
-        self.usage: tuple[int, int] | None = None
+        self.usage: Tokens | None = None
         self.refusal = ""
         self.notes: list[str] = []
         self.characters = 0
@@ -42,7 +57,7 @@ class Assembly:
 
     def add(self, chunk: dict[str, Any]) -> None:
         if (usage := chunk.get("usage")) and usage.get("prompt_tokens") is not None:
-            self.usage = int(usage["prompt_tokens"]), int(usage.get("completion_tokens") or 0)
+            self.usage = Tokens.reported(usage)
         if not (choices := chunk.get("choices")):
             return
         self.finish_reason = choices[0].get("finish_reason") or self.finish_reason

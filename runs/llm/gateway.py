@@ -2,7 +2,6 @@
 
 import asyncio
 import itertools
-import json
 import random
 import time
 from collections.abc import AsyncIterator, Mapping
@@ -14,8 +13,9 @@ from typing import TYPE_CHECKING, Any, cast
 from editor.graph.problems import quoted
 from editor.graph.schema import Agent
 from editor.graph.task_types import BaseTask
+from runs.cost.budget import Budget
+from runs.cost.prices import Tariffs
 from runs.engine.driver import Driver
-from runs.engine.stops import Suspended
 from runs.journal.journal import Journal, StepRequest
 from runs.llm.answer import Answer, Assembly
 from runs.llm.errors import ProviderError, TransientError
@@ -30,7 +30,6 @@ FIRST_BACKOFF_SECONDS = 1.0
 LONGEST_BACKOFF_SECONDS = 30.0
 LONGEST_RETRY_AFTER_SECONDS = 900
 PACED_REHEARSAL_CALLS = 60  # A long map would take hours at a pace made for watching.
-CHARACTERS_PER_TOKEN = 3  # On the careful side, since it only feeds the budget.
 
 
 @dataclass
@@ -54,9 +53,15 @@ class ModelCall:
 
 class Gateway:
     def __init__(
-        self, journal: Journal, driver: Driver, clients: Mapping[str, "Client"], rehearsal_seconds: float
+        self,
+        journal: Journal,
+        driver: Driver,
+        clients: Mapping[str, "Client"],
+        tariffs: Tariffs,
+        rehearsal_seconds: float,
     ) -> None:
         self._journal, self._driver, self._clients = journal, driver, clients
+        self._budget = Budget(journal, driver, tariffs)
         self._rehearsal_seconds, self._rehearsed_calls = rehearsal_seconds, 0
         self.streams: dict[str, dict[tuple[str, int], Assembly]] = {}  # By task, then by key and attempt.
 
@@ -89,31 +94,32 @@ class Gateway:
     async def _with_retries(self, call: ModelCall, request: StepRequest) -> Answer:
         for retry in itertools.count():
             try:
-                gate = self._admit(call.task.id)
-                return cast(Answer, await self._journal.step(request, partial(self._attempt, call), gate))
+                attempt = partial(self._attempt, call, request)
+                return cast(Answer, await self._journal.step(request, attempt, self._admit(request)))
             except TransientError as error:
                 await self._back_off(call.task, retry, error)
         raise AssertionError("unreachable")
 
     @asynccontextmanager
-    async def _admit(self, task_id: str) -> AsyncIterator[None]:
-        async with self._driver.slot(task_id):
-            if self._journal.run.budget_used >= self._journal.run.token_budget:
-                self._driver.pause()
-                raise Suspended
+    async def _admit(self, request: StepRequest) -> AsyncIterator[None]:
+        async with self._driver.slot(request.task_id), self._budget.reserve(request):
             yield
 
-    async def _attempt(self, call: ModelCall, step: Step) -> Answer:
+    async def _attempt(self, call: ModelCall, request: StepRequest, step: Step) -> Answer:
         body = {**step.request, "messages": call.messages}
         provider = body.pop("provider")
         model = self._stand_in(call) if self._journal.run.rehearsal else self._clients[provider]
         streams = self.streams.setdefault(step.task_id, {})
         assembly = streams[step.key, step.attempt] = Assembly()
-        started = time.monotonic()
+        started, cut_off = time.monotonic(), False
         try:
             async with asyncio.timeout(call.allowance.seconds):
                 await model.stream(body, assembly)
+        except asyncio.CancelledError:
+            cut_off = True
+            raise
         except TimeoutError:
+            cut_off = True
             raise TransientError(
                 f"Timed out: agent {quoted(call.agent.id)} did not finish within {call.task.timeout_seconds:g} s."
             ) from None
@@ -123,7 +129,7 @@ class Gateway:
                 del self.streams[step.task_id]
             assembly.notes += [call.note] if call.note else []
             step.result = answer = assembly.answer()  # What arrived stays on record, even if the step fails.
-            self._meter(step, call, assembly)
+            self._budget.charge(step, request, assembly, cut_off=cut_off)
         call.allowance.seconds -= time.monotonic() - started
         require_whole_answer(answer, assembly, call.agent)
         return answer
@@ -132,16 +138,6 @@ class Gateway:
         text = call.rehearsal_text or placeholder(call.agent.id)
         self._rehearsed_calls += 1
         return StandIn(text, self._rehearsal_seconds if self._rehearsed_calls <= PACED_REHEARSAL_CALLS else 0)
-
-    def _meter(self, step: Step, call: ModelCall, assembly: Assembly) -> None:
-        run = self._journal.run
-        if assembly.usage:
-            self._journal.add_usage(step, *assembly.usage)
-            run.budget_used += sum(assembly.usage)
-        elif assembly.characters:
-            sent = len(json.dumps(call.messages, ensure_ascii=False))
-            run.budget_used += (sent + assembly.characters) // CHARACTERS_PER_TOKEN
-            run.unmetered_calls += 1
 
     async def _back_off(self, task: BaseTask, retry: int, error: TransientError) -> None:
         if retry >= task.max_retries:

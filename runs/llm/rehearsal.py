@@ -29,4 +29,4 @@ class StandIn:
             assembly.add({"choices": [{"delta": {"content": self._text[start : start + size]}}]})
             if self._seconds:
                 await asyncio.sleep(self._seconds / CHUNKS)
-        assembly.finish_reason, assembly.usage = "stop", (0, 0)
+        assembly.finish_reason = "stop"

@@ -2,6 +2,7 @@ from runs.models.artifact import Artifact, Form, Reading, Upload
 from runs.models.grant import Grant
 from runs.models.part import PartKind, TaskPart
 from runs.models.pin import Pin
+from runs.models.price import Price
 from runs.models.provider import Provider
 from runs.models.run import ByHand, Event, Request, Run, Standing, TaskRun
 from runs.models.step import Message, Step, StepKind, StepStatus
@@ -16,6 +17,7 @@ __all__ = [
     "Message",
     "PartKind",
     "Pin",
+    "Price",
     "Provider",
     "Reading",
     "Request",

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from editor.models import Graph, GraphVersion
 from runs.engine.status import RunStatus, TaskStatus
+from runs.llm.answer import Tokens
 
 
 def choices(values: type[StrEnum]) -> list[tuple[str, str]]:
@@ -32,10 +33,19 @@ class ByHand(StrEnum):
 
 
 class Metered(models.Model):
-    """Work that takes time and tokens. A count is null until a provider has reported one."""
+    """Work that takes time, tokens and money. A count is null until a provider has reported one."""
 
     input_tokens = models.BigIntegerField(null=True, blank=True)
     output_tokens = models.BigIntegerField(null=True, blank=True)
+    cached_tokens = models.BigIntegerField(
+        default=0, help_text="Input tokens read from the provider's cache."
+    )
+    cost_usd = models.FloatField(
+        null=True, blank=True, default=0, help_text="Of the priced calls. Null is unknown."
+    )
+    unpriced_calls = models.IntegerField(
+        default=0, help_text="Calls with no known price or no reported usage."
+    )
     started_at = models.DateTimeField(null=True, blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)
 
@@ -46,9 +56,19 @@ class Metered(models.Model):
     def usage(self) -> dict[str, int | None]:
         return {"input_tokens": self.input_tokens, "output_tokens": self.output_tokens}
 
-    def add_usage(self, input_tokens: int, output_tokens: int) -> None:
-        self.input_tokens = (self.input_tokens or 0) + input_tokens
-        self.output_tokens = (self.output_tokens or 0) + output_tokens
+    def add_usage(self, tokens: Tokens | None, cost_usd: float | None) -> None:
+        """Count one call. None is unknown."""
+        if tokens:
+            self.input_tokens = (self.input_tokens or 0) + tokens.input
+            self.output_tokens = (self.output_tokens or 0) + tokens.output
+            self.cached_tokens += tokens.cached
+        self.unpriced_calls += cost_usd is None
+        known = round((self.cost_usd or 0) + (cost_usd or 0), 12)
+        self.cost_usd = None if self.unpriced_calls and not known else known
+
+
+def default_usd_budget() -> float:
+    return float(settings.SWARM_USD_BUDGET)
 
 
 class RunQuerySet(models.QuerySet["Run"]):
@@ -78,6 +98,8 @@ class Run(Metered):
     output = models.TextField(null=True, blank=True)  # noqa: DJ001 - an empty result differs from none
     token_budget = models.BigIntegerField()
     budget_used = models.BigIntegerField(default=0, help_text="Tokens, estimated where none were reported.")
+    usd_budget = models.FloatField(default=default_usd_budget)
+    usd_used = models.FloatField(default=0, help_text="Dollars, estimated where no tokens were reported.")
     unmetered_calls = models.IntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     source = models.ForeignKey(
@@ -109,6 +131,10 @@ class Run(Metered):
     @property
     def graph_title(self) -> str:
         return self.graph.title or self.graph.name
+
+    @property
+    def budget_spent(self) -> bool:
+        return self.budget_used >= self.token_budget or self.usd_used >= self.usd_budget
 
 
 class Standing(Metered):

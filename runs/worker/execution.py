@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from editor.graph.problems import GraphError
 from editor.graph.schema import Document
+from runs.cost.prices import Tariffs, tariffs_for
 from runs.engine.status import RunStatus, TaskStatus
 from runs.journal.journal import Journal
 from runs.journal.writer import Writer
@@ -37,6 +38,7 @@ class Stored:
     parts: list[TaskPart]
     steps: list[Step]
     endpoints: dict[str, Endpoint]
+    tariffs: Tariffs
     inputs: dict[str, Any]
 
     @classmethod
@@ -51,6 +53,7 @@ class Stored:
             list(run.parts.filter(task_id__in=unfinished)),
             steps,
             endpoints_for(run.agent_models),
+            tariffs_for(run.agent_models.values()),
             inputs_of(run),
         )
 
@@ -77,7 +80,9 @@ class Execution:
         self._graph = GraphRun(stored.document, stored.inputs, lambda task: journal.task(task.id), on_move)
         self.driver = self._graph.driver
         seconds = min(LONGEST_REHEARSED_CALL_SECONDS, REHEARSAL_SECONDS / len(stored.tasks)) * paced
-        self.gateway = Gateway(journal, self.driver, clients, seconds if seconds > 0.05 else 0)
+        self.gateway = Gateway(
+            journal, self.driver, clients, stored.tariffs, seconds if seconds > 0.05 else 0
+        )
         self._toolbox = Toolbox(journal, self.driver, writer.call)
         self._graph.run = RunContext(journal, self.driver, self.gateway, self._toolbox)
         # With nowhere to keep results, every further call would be money lost.
@@ -99,10 +104,9 @@ class Execution:
     def obey(self, orders: Orders) -> None:
         if self.driver.finished:
             return  # The release looks at the orders again, and must see that these were not carried out.
-        self.journal.run.token_budget, self.journal.run.answer_count = (
-            orders.token_budget,
-            orders.answer_count,
-        )
+        run = self.journal.run
+        run.token_budget, run.usd_budget = orders.token_budget, orders.usd_budget
+        run.answer_count = orders.answer_count
         for task_id in self.journal.absorb(orders.answered):
             self.driver.wake(task_id)
         if orders.request == Request.CANCEL:

@@ -10,6 +10,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from runs.controls import budget_reason, lock, settle
+from runs.cost.lost_calls import write_off_lost_calls
 from runs.engine.status import RunStatus
 from runs.events import save_with_event
 from runs.models import Request, Run, Step, StepKind, StepStatus
@@ -25,6 +26,7 @@ class Orders(NamedTuple):
 
     request: str
     token_budget: int
+    usd_budget: float
     answer_count: int
     answered: Sequence[Step] = ()
 
@@ -36,6 +38,8 @@ def claim(run_id: UUID, holder: str) -> Run | None:
         return None
     run, now = lock(run_id), timezone.now()
     run.status, run.holder, run.lease_until = RunStatus.RUNNING, holder, now + LEASE
+    if run.started_at:
+        write_off_lost_calls(run)
     run.started_at = run.started_at or now
     run.steps.filter(status=StepStatus.RUNNING).update(status=StepStatus.INTERRUPTED)
     save_with_event(run)
@@ -59,8 +63,8 @@ def claim_all(holder: str, held: Collection[UUID]) -> list[Run]:
 def renew(held: Mapping[UUID, Run]) -> dict[UUID, Orders]:
     """Keep these leases, and read each run's orders. A run that is missing from the result has been lost."""
     now, orders = timezone.now(), {}
-    columns = ("id", "lease_token", "lease_until", "request", "token_budget", "answer_count")
-    for run_id, token, until, request, budget, count in list(
+    columns = ("id", "lease_token", "lease_until", "request", "token_budget", "usd_budget", "answer_count")
+    for run_id, token, until, request, tokens, usd, count in list(
         Run.objects.filter(id__in=held).values_list(*columns)
     ):
         if token == held[run_id].lease_token:
@@ -69,7 +73,7 @@ def renew(held: Mapping[UUID, Run]) -> dict[UUID, Orders]:
                 if count != held[run_id].answer_count
                 else ()
             )
-            orders[run_id] = Orders(request, budget, count, list(answered))
+            orders[run_id] = Orders(request, tokens, usd, count, list(answered))
             if until - now < RENEW_WITH_LEFT:
                 Run.objects.filter(id=run_id, lease_token=token).update(lease_until=now + LEASE)
     return orders
@@ -86,7 +90,7 @@ def release(held: Run, outcome: RunStatus, *, reason: str = "", output: str | No
             outcome = RunStatus.CANCELLED if run.request == Request.CANCEL else RunStatus.PAUSED
         elif outcome == RunStatus.WAITING:
             outcome = RunStatus.QUEUED if run.answer_count != held.answer_count else outcome
-        elif not reason and run.budget_used >= run.token_budget:
+        elif not reason and run.budget_spent:
             reason = budget_reason(run)
         elif not reason:  # The worker is shutting down, or a pause was taken back.
             outcome = RunStatus.QUEUED

@@ -124,7 +124,7 @@ class Worker:
             clients = {name: self._client(endpoint) for name, endpoint in stored.endpoints.items()}
             execution = Execution(stored, self.writer, clients, paced=self._background, on_move=self._on_move)
             self._executions[run.id] = execution
-            execution.obey(leases.Orders(run.request, run.token_budget, run.answer_count))
+            execution.obey(leases.Orders(run.request, run.token_budget, run.usd_budget, run.answer_count))
             if self._stopping:
                 execution.stop(at_once=False)
             return await execution.run()

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from swarm_site.cli import answering, files, running, serving
+from swarm_site.cli import answering, files, pricing, running, serving
 
 app = typer.Typer(
     help="Draw a graph of AI agents, run it and watch it live.",
@@ -17,6 +17,7 @@ app.add_typer(serving.commands)
 app.add_typer(running.commands)
 app.add_typer(answering.commands)
 app.add_typer(files.commands)
+app.add_typer(pricing.commands)
 
 
 def print_version(asked: bool) -> None:

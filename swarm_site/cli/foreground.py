@@ -17,6 +17,7 @@ from editor.graph.prompts import paragraphs
 from editor.graph.schema import Document
 from editor.models import GraphVersion
 from runs import controls
+from runs.cost.prices import tariffs_for
 from runs.engine.status import RunStatus, TaskStatus
 from runs.inbox import described, waiting_steps
 from runs.models import Request, Run, TaskRun
@@ -28,7 +29,7 @@ from runs.worker.worker import BUSY_POLL_SECONDS, Worker, new_channel
 from swarm_site.cli.terminal import remark
 
 WAYS_ON = {
-    "budget_spent": "Use --budget.",
+    "budget_spent": "Use --budget for tokens, or --budget-usd for money.",
     "models_changed": "Restore it, or use --use-current-models.",
 }
 
@@ -40,12 +41,16 @@ def start(
     *,
     rehearsal: bool,
     token_budget: int | None,
+    usd_budget: float | None,
     allow: list[str],
 ) -> Run:
     files = InputFiles.gather(document, with_paths(document, inputs), owner)
-    run = controls.plan_run(document, inputs, rehearsal=rehearsal, token_budget=token_budget, files=files)
+    run = controls.plan_run(
+        document, inputs, rehearsal=rehearsal, token_budget=token_budget, usd_budget=usd_budget, files=files
+    )
     if not rehearsal:
         importlib.import_module("runs.llm.client")  # Before the lease and the run's clock start.
+        tariffs_for(run.agent_models.values())  # So is the price list.
     channel = new_channel()
     with transaction.atomic():  # So that a server on the same folder never sees it unheld.
         version = GraphVersion.objects.file(owner, document)
@@ -68,7 +73,9 @@ def with_paths(document: Document, inputs: dict[str, str]) -> dict[str, str | Pa
     return {**inputs, **{name: Path(os.path.abspath(paths[name])) for name in files & paths.keys()}}  # noqa: PTH100
 
 
-def resume(run_id: UUID, *, token_budget: int | None, use_current_models: bool) -> None:
+def resume(
+    run_id: UUID, *, token_budget: int | None, usd_budget: float | None, use_current_models: bool
+) -> None:
     channel = new_channel()
     with transaction.atomic():
         run = controls.lock(run_id)
@@ -76,7 +83,12 @@ def resume(run_id: UUID, *, token_budget: int | None, use_current_models: bool) 
             return
         if run.status in controls.RESUMABLE or run.request == Request.PAUSE:
             try:
-                controls.resume(run_id, token_budget=token_budget, use_current_models=use_current_models)
+                controls.resume(
+                    run_id,
+                    token_budget=token_budget,
+                    usd_budget=usd_budget,
+                    use_current_models=use_current_models,
+                )
             except Refusal as refusal:
                 raise Refusal(f"{refusal} {WAYS_ON.get(refusal.body['code'], '')}") from None
         claimed = leases.claim(run_id, channel)

@@ -12,9 +12,19 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
+
+def above_zero(amount: float | None) -> float | None:
+    if amount is not None and not 0 < amount <= 10**9:  # Also refuses "nan", which would never be reached.
+        raise typer.BadParameter("Give an amount of dollars above zero, such as 2.50.")
+    return amount
+
+
 RunId = Annotated[str, typer.Argument(metavar="RUN", help="A run's id, or the start of it.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Budget = Annotated[int | None, typer.Option(min=1, max=10**15, help="Pause after this many tokens.")]
+UsdBudget = Annotated[
+    float | None, typer.Option(callback=above_zero, help="Pause after this many US dollars.")
+]
 Allow = Annotated[
     list[str] | None,
     typer.Option(metavar="TOOL", help="Grant a tool, a server, a level (write, network, execute) or all."),
@@ -32,6 +42,7 @@ def run(
     allow: Allow = None,
     rehearse: Annotated[bool, typer.Option("--rehearse", help="Use a stand-in model, at no cost.")] = False,
     budget: Budget = None,
+    budget_usd: UsdBudget = None,
     file_format: FormatOption = None,
     as_json: AsJson = False,
 ) -> None:
@@ -50,6 +61,7 @@ def run(
             owner,
             rehearsal=rehearse,
             token_budget=budget,
+            usd_budget=budget_usd,
             allow=[word.strip() for words in allow or [] for word in words.split(",")],
         )
     conclude(run, as_json)
@@ -59,6 +71,7 @@ def run(
 def resume(
     run_id: RunId,
     budget: Budget = None,
+    budget_usd: UsdBudget = None,
     use_current_models: Annotated[
         bool, typer.Option("--use-current-models", help="Go on with the providers and models set up now.")
     ] = False,
@@ -69,7 +82,9 @@ def resume(
     from swarm_site.cli import foreground
 
     with refusing():
-        foreground.resume(run.id, token_budget=budget, use_current_models=use_current_models)
+        foreground.resume(
+            run.id, token_budget=budget, usd_budget=budget_usd, use_current_models=use_current_models
+        )
     conclude(run, as_json)
 
 
@@ -152,5 +167,6 @@ def conclude(run: "Run", as_json: bool) -> None:
         report_questions(run)
     elif run.status != "completed":
         raise_budget = f" --budget {run.budget_used * 2}" * (run.budget_used >= run.token_budget)
+        raise_budget += f" --budget-usd {run.usd_used * 2:.3g}" * (run.usd_used >= run.usd_budget)
         remark(f"To continue it: swarm resume {run.id}{raise_budget}")
     raise typer.Exit(EXIT_STATUSES.get(run.status, STOPPED_SHORT))

@@ -36,6 +36,7 @@ def test_after_a_kill_the_server_goes_on_by_itself_and_repeats_no_finished_call(
     assert Counter(provider.prompts) == {"doomed": 1, "t0": 1, "t1": 1, "t2": 2, "t3": 1}
     assert Counter(statuses(run).values()) == {"failed": 1, "completed": 4}
     assert run["usage"] == {"input_tokens": 48, "output_tokens": 32}
+    assert (run["unmetered_calls"], run["unpriced_calls"]) == (1, 5)  # The lost call may have been billed.
 
 
 def test_resume_takes_over_from_a_killed_command(installation, provider):

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from runs import controls
 from runs.engine.status import RunStatus
-from runs.journal.batch import Batch, LeaseLostError
+from runs.journal.batch import TOTALS, Batch, LeaseLostError
 from runs.models import Run
 from runs.worker import leases
 
@@ -27,7 +27,7 @@ def test_a_run_has_one_holder_and_a_former_one_can_write_nothing(queue):
 
     assert leases.renew({first.id: first}) == {}
     with pytest.raises(LeaseLostError):
-        Batch(first.id, first.lease_token, [1, 1, 2, 0], [], [], [], [], [], []).write()
+        Batch(first.id, first.lease_token, [1] * len(TOTALS), [], [], [], [], [], []).write()
     leases.release(first, RunStatus.FAILED)
     assert (stored(second).status, stored(second).holder, stored(second).budget_used) == (
         "running",
