@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from editor.graph.problems import GraphError, Problem, quoted
+from editor.graph.routing import with_stronger
 from editor.graph.schema import Agent, Document, Subgraph
-from editor.graph.task_types import PlannerTask, SubgraphTask, ToolTask
+from editor.graph.task_types import AUTO, PlannerTask, SubgraphTask, ToolTask
 
 MAX_DEPTH = 5
 MAX_NESTED_TASKS = 100_000
@@ -39,12 +40,13 @@ def qualified_agents(prefix: str, document: Document) -> dict[str, Agent]:
 
 
 def working_agents(document: Document) -> list[Agent]:
-    """Every agent that a run may call, at any depth. A planner may give work to any agent of its graph."""
+    """Every agent that a run may call, at any depth. Planners and routing may pick any agent of their graph."""
     found = []
     for prefix, graph in every_graph(document):
-        used = {agent_id for task in graph.tasks for agent_id in task.agent_ids()}
-        plans = any(isinstance(task, PlannerTask) for task in graph.tasks)
-        found += [agent for name, agent in qualified_agents(prefix, graph).items() if plans or name in used]
+        agents = qualified_agents(prefix, graph)
+        used = {agent_id for task in graph.tasks for agent_id in with_stronger(task, agents)}
+        all_work = AUTO in used or any(isinstance(task, PlannerTask) for task in graph.tasks)
+        found += [agent for name, agent in agents.items() if all_work or name in used]
     return found
 
 

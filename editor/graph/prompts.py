@@ -11,6 +11,7 @@ from editor.graph.fallbacks import as_seen, fallback_owners
 from editor.graph.files import InputFile
 from editor.graph.output_schemas import parse_json
 from editor.graph.problems import GraphError, Problem, quoted
+from editor.graph.routing import with_stronger
 from editor.graph.schema import Agent, Document
 from editor.graph.task_types import Task
 from editor.graph.templates.compiler import TABLES, Template, compile_template
@@ -94,7 +95,7 @@ def sites(document: Document) -> Iterator[Site]:
         for place in task.expressions():
             names = {"for_each": outer, "repeat.until": inner | {"result": ANYTHING}}.get(place.field, inner)
             yield Site(expression_template(place.text), place.field, task, names=names)
-        for agent_id in task.agent_ids():
+        for agent_id in with_stronger(task, agents):
             if agent := agents.get(agent_id):
                 yield Site(agent.system_prompt, "system_prompt", task, agent, inner)
     yield Site(document.output, "output")

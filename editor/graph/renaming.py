@@ -46,7 +46,10 @@ def rename(document: Document, kind: Kind, old: str, new: str, task_id: str | No
     match kind:
         case "agent":
             for agent in renamed.agents:
-                agent.id = swap(agent.id)
+                agent.id, agent.hand_off_to = swap(agent.id), swap(agent.hand_off_to)
+            renamed.routing.default_agent = swap(renamed.routing.default_agent)
+            for rule in renamed.routing.rules:
+                rule.agent_id = swap(rule.agent_id)
             for task in renamed.tasks:
                 for place in task.places(task.AGENTS):
                     place.put(swap(place.text))

@@ -3,7 +3,7 @@
 Almost everything has a default, because a draft on the canvas is incomplete most of the time.
 """
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -42,6 +42,33 @@ class Agent(Part):
     max_tokens: int | None = Field(None, ge=1)
     reasoning_effort: str = ""
     max_iterations: int | None = Field(None, ge=1, le=200, description="Model turns for one answer.")
+    min_confidence: float | None = Field(
+        None, gt=0, le=1, description="It rates its own answer, and hands the task off below this."
+    )
+    hand_off_to: str = Field("", description="A stronger agent. Empty means a person.")
+
+
+class Rule(Part):
+    """A task whose prompt has any of the keywords goes to the agent."""
+
+    keywords: list[Annotated[str, Field(max_length=200)]] = Field([], max_length=200)
+    agent_id: str = ""
+
+
+class Routing(Part):
+    """How tasks with `agent_id: auto` find their agent."""
+
+    rules: list[Rule] = Field([], max_length=200)
+    default_agent: str = Field("", description="Takes the tasks that no agent fits.")
+    learn: bool = Field(True, description="Past outcomes on similar tasks shift the agents' weights.")
+
+
+class MemorySettings(Part):
+    """Long-term memory: finished tasks are stored, and recalled into the prompts of later runs."""
+
+    enabled: bool = False
+    token_budget: int = Field(1000, ge=50, le=100_000, description="For what one prompt recalls.")
+    max_recalled: int = Field(5, ge=1, le=50)
 
 
 class Note(Part):
@@ -70,6 +97,8 @@ class Document(Part):
     description: str = ""
     max_concurrency: int = Field(4, ge=1, le=1000)
     output: str = Field("", description="The run's result. Empty means the summaries of the last tasks.")
+    memory: MemorySettings = MemorySettings()
+    routing: Routing = Routing()
     variables: list[Variable] = []
     agents: list[Agent] = []
     tasks: list[Task] = Field(max_length=MAX_TASKS)

@@ -8,6 +8,7 @@ from editor.graph.algorithms import Parents, among_ancestors
 from editor.graph.fallbacks import fallback_owners
 from editor.graph.output_schemas import schema_fault
 from editor.graph.problems import Problem, Suggestions, quoted
+from editor.graph.routing import is_routed
 from editor.graph.schema import Document
 from editor.graph.task_types import (
     AgentTask,
@@ -105,7 +106,10 @@ class TaskChecks:
 
     def _agents(self, task: Task) -> Iterator[Fault]:
         for place in task.places(task.AGENTS):
-            if place.text and place.text not in self.agents:
+            if is_routed(task):
+                if not self.agents:
+                    yield place.field, "no_agent", "is routed, but the graph has no agents. Add one."
+            elif place.text and place.text not in self.agents:
                 hint = self.suggestions.nearest(place.text, self.agents)
                 yield place.field, "unknown_agent", f"uses the unknown agent {quoted(place.text)}.{hint}"
             elif not place.text and not isinstance(task, ConditionTask):

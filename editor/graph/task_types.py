@@ -9,6 +9,7 @@ from pydantic import BaseModel, Discriminator, Field, JsonValue, Tag
 from editor.graph.parts import Id, InputValue, Part, Position
 
 Outcome = bool | str | int
+AUTO = "auto"  # In place of an agent's id, it leaves the choice to routing.
 
 
 class Place(NamedTuple):
@@ -68,6 +69,8 @@ class BaseTask(Part):
     fallback: str = Field(default="", description="A task that runs only if this one fails.")
     breakpoint: bool = Field(default=False, description="The run pauses before this task starts.")
     priority: float = Field(default=0, allow_inf_nan=False, description="Higher gets a free slot first.")
+    recall: bool = Field(default=True, description="Where memory is on, its prompt gets memories.")
+    remember: bool = Field(default=True, description="Where memory is on, its result is stored.")
     summary_limit: int | None = Field(
         default=None, ge=20, description="Tokens. A longer answer is condensed."
     )

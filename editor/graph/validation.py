@@ -10,6 +10,7 @@ from editor.graph.inputs import sample_inputs, typed
 from editor.graph.nesting import inner_graphs, nesting_problem
 from editor.graph.problems import MAX_PROBLEMS, GraphError, Problem, Suggestions, quoted
 from editor.graph.references import References
+from editor.graph.routing import routing_problems
 from editor.graph.schema import Document
 from editor.graph.task_checks import TaskChecks
 from editor.graph.task_types import ToolTask
@@ -44,6 +45,7 @@ def _problems(document: Document, known_tools: Collection[str]) -> Iterator[Prob
         yield Problem(message="The graph has no tasks. Add one.", code="no_tasks", field="tasks")
     parents = parents_of(as_seen(document.tasks))
     yield from TaskChecks(document, parents, suggestions).problems()
+    yield from routing_problems(document, suggestions)
     yield from _subgraphs(document, known_tools)
     yield from _tools(document, known_tools, suggestions)
     yield from _variables(document, parents)
