@@ -73,6 +73,17 @@ class Client:
             listing: Any = await self._sdk.get("/models", cast_to=object, options={"headers": headers})
             return sorted(model["id"] for model in listing["data"] or [])
 
+    async def embed(self, model: str, texts: list[str]) -> tuple[list[Any], int]:
+        """A vector for each text, and the tokens that the provider counted."""
+        with self._explained():
+            reply: Any = await self._sdk.post(
+                "/embeddings", body={"model": model, "input": texts}, cast_to=object
+            )
+            rows = sorted(reply["data"], key=lambda row: row.get("index") or 0)
+            return [row["embedding"] for row in rows], int(
+                (reply.get("usage") or {}).get("prompt_tokens") or 0
+            )
+
     async def _read(self, body: Body, assembly: Assembly) -> None:
         # Plain dicts: building the SDK's typed object for each chunk costs more than all the rest.
         chunks: Any = await self._sdk.post(

@@ -1,5 +1,8 @@
 from runs.models.artifact import Artifact, Form, Reading, Upload
+from runs.models.board import BoardEntry
 from runs.models.grant import Grant
+from runs.models.memory import EmbeddingModel, Memory, Shelf
+from runs.models.outcome import Outcome, OutcomeKind
 from runs.models.part import PartKind, TaskPart
 from runs.models.pin import Pin
 from runs.models.price import Price
@@ -10,11 +13,16 @@ from runs.models.tool_server import ToolServer
 
 __all__ = [
     "Artifact",
+    "BoardEntry",
     "ByHand",
+    "EmbeddingModel",
     "Event",
     "Form",
     "Grant",
+    "Memory",
     "Message",
+    "Outcome",
+    "OutcomeKind",
     "PartKind",
     "Pin",
     "Price",
@@ -22,6 +30,7 @@ __all__ = [
     "Reading",
     "Request",
     "Run",
+    "Shelf",
     "Standing",
     "Step",
     "StepKind",

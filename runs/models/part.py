@@ -18,6 +18,8 @@ class PartKind(StrEnum):
     VOTE = "vote"
     TASK = "task"
     CONDENSED = "condensed"
+    CONFIDENCE = "confidence"
+    HANDOFF = "handoff"
 
 
 class TaskPart(Standing):

@@ -10,6 +10,9 @@ class StepKind(StrEnum):
     MODEL = "model"
     TOOL = "tool"
     QUESTION = "question"
+    ROUTE = "route"
+    RECALL = "recall"
+    REMEMBER = "remember"
 
 
 class StepStatus(StrEnum):
