@@ -43,7 +43,9 @@ class Record:
 
     @admin.display(description="Tokens in / out")
     def tokens(self, row: Metered) -> str:
-        return "unknown" if row.input_tokens is None else f"{row.input_tokens:,} / {row.output_tokens:,}"
+        if row.input_tokens is None:
+            return "unknown" if row.started_at else "-"
+        return f"{row.input_tokens:,} / {row.output_tokens:,}"
 
     @admin.display(description="Time")
     def duration(self, row: Metered) -> str:
@@ -104,9 +106,8 @@ class TaskInline(PartOfRun, admin.TabularInline[TaskRun, Run]):
     def result(self, row: Any) -> str:
         if row.blocked_by:
             return f"Blocked by {' → '.join(row.blocked_by)}"
-        return as_written(
-            row.error or row.start[:PREVIEW_CHARACTERS] + "…" * (len(row.start) > PREVIEW_CHARACTERS)
-        )
+        preview = row.start[:PREVIEW_CHARACTERS] + "…" * (len(row.start) > PREVIEW_CHARACTERS)
+        return as_written(row.error or preview or row.reason)
 
 
 @admin.register(Run)
@@ -115,7 +116,7 @@ class RunAdmin(Record, admin.ModelAdmin[Run]):
         "__str__",
         "graph_name",
         "coloured_status",
-        "rehearsal",
+        "kind",
         "created_at",
         "duration",
         "tokens",
@@ -125,11 +126,11 @@ class RunAdmin(Record, admin.ModelAdmin[Run]):
     search_fields = ["^id", "graph__name", "graph__title", "reason", "output"]
     search_help_text = "Searches graph names, ids, results, task summaries and errors."
     show_full_result_count = False
+    view_on_site = False
     inlines = [TaskInline]
     fields = [
-        ("graph_name", "version_number", "canvas"),
-        ("coloured_status", "rehearsal", "started_by"),
-        ("created_at", "duration", "tokens"),
+        *("graph_name", "version_number", "canvas", "coloured_status", "kind"),
+        *("started_by", "created_at", "duration", "tokens"),
         *("reason", "inputs", "agent_models", "result", "details"),
     ]
 
@@ -156,6 +157,10 @@ class RunAdmin(Record, admin.ModelAdmin[Run]):
     @admin.display(description="Graph", ordering="graph__name")
     def graph_name(self, run: Run) -> str:
         return run.graph_title
+
+    @admin.display(ordering="rehearsal")
+    def kind(self, run: Run) -> str:
+        return "Rehearsal" if run.rehearsal else "Real run"
 
     @admin.display(description="Version")
     def version_number(self, run: Run) -> int:

@@ -1,13 +1,14 @@
 from django.contrib import admin
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
-from django.views.generic import TemplateView
+from django.views.generic import RedirectView, TemplateView
 from drf_spectacular.views import SpectacularAPIView
 
 from swarm_site import pages
 from swarm_site.signin import SignInView
 
 admin.site.site_header = admin.site.site_title = "Swarm Canvas"
+admin.site.enable_nav_sidebar = False  # On a laptop it pushes the last columns of the run list out of sight.
 
 urlpatterns = [
     path("", pages.shell),
@@ -22,6 +23,7 @@ urlpatterns = [
     path("tool-servers/", pages.shell),
     path("login/", SignInView.as_view()),
     path("logout/", LogoutView.as_view()),
+    path("favicon.ico", RedirectView.as_view(url="/static/favicon.svg")),
     path("healthz", pages.health),
     path("admin/login/", SignInView.as_view()),
     path("admin/", admin.site.urls),
