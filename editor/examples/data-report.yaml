@@ -2,20 +2,7 @@ format_version: 1
 name: data-report
 title: Data report
 description: Cleans a table, works out statistics and charts side by side, and writes a report from those values alone.
-output: |-
-  {%- macro figures(text) -%}
-    {%- for letter in text | replace(",", "") %}{{ letter if letter in "0123456789." else " " }}{% endfor -%}
-  {%- endmacro -%}
-  {%- set sources = figures(question ~ " " ~ Clean ~ " " ~ Statistics ~ " " ~ Charts).split() -%}
-  {%- set known = sources | map("trim", ".") | map("float") | unique | list -%}
-  {%- set cited = figures(Report).split() | map("trim", ".") | select | unique -%}
-  {{ Report }}
-  {%- for figure in cited if figure | float not in known -%}
-    {%- if loop.first %}
-
-  > **Check these figures.** No earlier task gave them: {% endif -%}
-    {{ figure }}{{ "." if loop.last else ", " }}
-  {%- endfor -%}
+output: '{{ Report }}'
 variables:
   - name: table
     description: A CSV or Excel file. The sample is synthetic, and holds no real orders.
@@ -50,8 +37,8 @@ agents:
     role: Report writer
     system_prompt: |
       You write short, plain reports for people who will act on them. You have not seen the data, so
-      cite only figures that your colleagues gave you, exactly as they wrote them: do not round, add
-      or convert. Where a figure that you need is missing, say so. Do not offer causes as facts.
+      cite only figures that your colleagues gave you. You may round them, but do not add, subtract
+      or count. Where a figure that you need is missing, say so. Do not offer causes as facts.
 tasks:
   - id: Clean
     title: Load and clean
@@ -108,3 +95,10 @@ tasks:
       ## Charts
 
       {{ Charts }}
+  - id: Numbers
+    title: Check the numbers
+    type: CHECK
+    position: {x: 960, y: 80}
+    depends_on: [Report]
+    expression: not unsupported_numbers(Report, Clean, Statistics, Charts, question)
+    message: 'No source gives these numbers: {{ unsupported_numbers(Report, Clean, Statistics, Charts, question) | join("; ") }}'

@@ -36,7 +36,18 @@ def _range(*arguments: int) -> range:
     return numbers
 
 
-FUNCTIONS: dict[str, Callable[..., Any]] = {"range": _range, "dict": dict, "namespace": OpaqueNamespace}
+def _unsupported_numbers(report: Any, *sources: Any) -> list[str]:
+    from editor.graph.figures.support import unsupported_numbers  # Its patterns are slow to compile.
+
+    return unsupported_numbers(report, *sources)
+
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "range": _range,
+    "dict": dict,
+    "namespace": OpaqueNamespace,
+    "unsupported_numbers": _unsupported_numbers,
+}
 
 
 def _metered(function: Any, price: limits.Price | None) -> Callable[..., Any]:

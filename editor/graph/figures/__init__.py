@@ -1,0 +1,1 @@
+"""Whether each number in a report comes from its sources."""
