@@ -23,15 +23,25 @@ class Adaptation:
         )
 
 
+def _schema_root(response_format: Body) -> Any:
+    return response_format.get("json_schema", {}).get("schema", {}).get("type", "object")
+
+
 ADAPTATIONS = [
     Adaptation("max_completion_tokens", "max_tokens", lambda limit: {"max_completion_tokens": limit}),
     Adaptation("temperature", "temperature", note="The model refused the temperature, so it used its own."),
     Adaptation("reasoning.effort", "reasoning_effort", note="The model refused the reasoning effort."),
     Adaptation("stream_options|include_usage", "stream_options"),
+    # Some take a schema only for an object. JSON mode would then force an object, where a list is wanted.
     Adaptation(
         "response.format|json.schema",
         "response_format",
-        lambda _: {"response_format": {"type": "json_object"}},
+        lambda asked: {"response_format": asked} if _schema_root(asked) == "object" else {},
+    ),
+    Adaptation(
+        "response.format|json.schema",
+        "response_format",
+        lambda asked: {"response_format": {"type": "json_object"}} if _schema_root(asked) == "object" else {},
         "The model refused the JSON Schema, so it saw it in the prompt alone. The answer was still checked.",
     ),
     Adaptation("response.format|json.object", "response_format"),

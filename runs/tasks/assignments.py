@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from editor.graph.algorithms import find_cycle
+from editor.graph.algorithms import find_cycle, layers
 from editor.graph.problems import quoted
 from editor.graph.task_types import Team
 from runs.engine.stops import TaskError
@@ -11,7 +11,7 @@ from runs.engine.stops import TaskError
 MAX_HANDOFFS = 3
 
 
-@dataclass
+@dataclass(eq=False)
 class Assignment:
     id: str
     member: str
@@ -20,12 +20,17 @@ class Assignment:
     handoffs: int = 0
     outcome: str = ""  # done, escalated, failed or blocked
     report: str = ""
-    refusal: str = ""
+    repeats: "Assignment | None" = None
     builds_on: list["Assignment"] = field(default_factory=list)
 
     @property
-    def fingerprint(self) -> tuple[str, frozenset[str]]:
+    def wording(self) -> tuple[str, frozenset[str]]:
         return " ".join(self.instructions.casefold().split()).rstrip(".!"), frozenset(self.depends_on)
+
+    @property
+    def fingerprint(self) -> tuple[str, str, frozenset["Assignment"]]:
+        """Testing again what has been built again is new work, so the very results that it reads count too."""
+        return self.member, self.wording[0], frozenset(self.builds_on)
 
 
 def stopped_by_limit(limit: str) -> TaskError:
@@ -42,6 +47,10 @@ class Assignments:
     def left(self) -> int:
         return self._team.max_dynamic_tasks - len(self.given)
 
+    def undone(self) -> list[Assignment]:
+        done = {each.wording for each in self.given if each.outcome == "done"}
+        return [each for each in self._latest.values() if each.outcome != "done" and each.wording not in done]
+
     def review(self, proposed: list[dict[str, Any]]) -> list[Assignment]:
         """Changes nothing. ValueError is a fault that the leader can mend, and TaskError a limit."""
         batch = [
@@ -49,29 +58,35 @@ class Assignments:
             for each in proposed
         ]
         self._require_sound(batch)
-        accepted: list[Assignment] = []
-        for new in batch:
-            alike = [old for old in self.given if old.id == new.id or old.fingerprint == new.fingerprint]
-            twins = (
-                old
-                for old in self.given + accepted
-                if (old.member, old.fingerprint) == (new.member, new.fingerprint)
-            )
-            if twin := next((old for old in twins if old.outcome not in ("failed", "blocked")), None):
-                new.refusal = f"{new.member} was already given exactly this, as {quoted(twin.id)}."
+        by_id, latest = {new.id: new for new in batch}, dict(self._latest)
+        standing = {old.fingerprint: old for old in self.given if old.outcome not in ("failed", "blocked")}
+        for new in (by_id[name] for layer in layers(self._waits(batch)) for name in layer):
+            new.builds_on = [latest[other] for other in new.depends_on]
+            # What depends on a refused assignment gets the result of the one that it repeats.
+            latest[new.id] = standing.setdefault(new.fingerprint, new)
+            if latest[new.id] is not new:
+                new.repeats = latest[new.id]
                 continue
+            alike = (old for old in self.given if old.id == new.id or old.wording == new.wording)
             new.handoffs = max((old.handoffs + 1 for old in alike), default=0)
             if new.handoffs > MAX_HANDOFFS:
                 raise stopped_by_limit(
                     f"assignment {quoted(new.id)} was handed on more than {MAX_HANDOFFS} times."
                 )
-            accepted.append(new)
-        if len(accepted) > self.left:
+        if sum(not new.repeats for new in batch) > self.left:
             limit = self._team.max_dynamic_tasks
             raise stopped_by_limit(
                 f"its leader wanted more than its limit of {limit} assignments (max_dynamic_tasks)."
             )
         return batch
+
+    def _waits(self, batch: list[Assignment]) -> dict[str, list[str]]:
+        """Who waits for whom within a batch. An assignment's own id means its earlier try, if it had one."""
+        ids = {new.id for new in batch}
+        return {
+            new.id: [other for other in new.depends_on if other in ids - ({new.id} & self._latest.keys())]
+            for new in batch
+        }
 
     def _require_sound(self, batch: list[Assignment]) -> None:
         ids = [new.id for new in batch]
@@ -84,22 +99,9 @@ class Assignments:
                 raise ValueError(
                     f"{quoted(new.id)} depends on {quoted(min(unknown))}, which is not an assignment's id"
                 )
-        if cycle := find_cycle(
-            {new.id: [other for other in new.depends_on if other in ids] for new in batch}
-        ):
+        if cycle := find_cycle(self._waits(batch)):
             raise ValueError(f"the assignments form a cycle: {' → '.join(cycle)}")
 
     def give(self, batch: list[Assignment]) -> None:
-        accepted = [new for new in batch if not new.refusal]
-        self.given += accepted
-        self._latest |= {new.id: new for new in accepted}
-        for new in batch:
-            if new.refusal:  # What depends on it gets the result of the assignment that it repeats.
-                twin = (
-                    old
-                    for old in reversed(self.given)
-                    if (old.member, old.fingerprint) == (new.member, new.fingerprint)
-                )
-                self._latest.setdefault(new.id, next(twin))
-        for new in accepted:
-            new.builds_on = [self._latest[other] for other in new.depends_on]
+        self.given += [new for new in batch if not new.repeats]
+        self._latest |= {new.id: new.repeats or new for new in batch}

@@ -9,6 +9,7 @@ from runs.llm.gateway import Allowance, ModelCall
 from runs.tasks.scope import Scope
 
 SMALLEST_PIECE_CHARACTERS = 1000
+A_FIFTH = "a fifth of its length or less"
 INSTRUCTION = (
     "Condense the text below to {size}. Keep every decision, figure, name and open question, and who said or "
     "found it. Add nothing, and reply with the condensed text alone."
@@ -34,7 +35,7 @@ async def condense(
     agent: Agent,
     text: str,
     allowance: Allowance,
-    size: str = "a fifth of its length or less",
+    size: str = A_FIFTH,
 ) -> str:
     if not scope.run.journal.has_step(scope.account.id, f"{key}/1"):
         messages = [{"role": "user", "content": paragraphs(INSTRUCTION.format(size=size), text)}]
@@ -48,4 +49,7 @@ async def condense(
     middle = len(text) // 2
     middle = text.rfind("\n", middle // 2, middle) + 1 or middle
     first = await condense(scope, f"{key}/1", agent, text[:middle], allowance)
-    return paragraphs(first, await condense(scope, f"{key}/2", agent, text[middle:], allowance))
+    joined = paragraphs(first, await condense(scope, f"{key}/2", agent, text[middle:], allowance))
+    if size == A_FIFTH or len(joined) >= len(text):
+        return joined
+    return await condense(scope, f"{key}/3", agent, joined, allowance, size)

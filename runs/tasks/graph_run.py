@@ -63,7 +63,8 @@ class GraphRun:
         self.added_by = {
             task.id: planner for planner, change in self._changes.items() for task in change.added
         }
-        self.document = grown(document, list(self._changes.values()))
+        self._drawn = document
+        self.document = self._grown()
         self.agents = qualified_agents(prefix, document)
         self._rows = {task.id: row_of(task) for task in self.document.tasks}
         self.results = {
@@ -103,14 +104,19 @@ class GraphRun:
         """The scheduler and the rows follow as the planner completes, so that both are one commit."""
         self._changes[planner] = change
         self.added_by |= {task.id: planner for task in change.added}
-        self.document = grown(self.document, [change])
+        self.document = self._grown()
         self.prompter = Prompter(self.document, self.prompter.inputs, self.results, self._note_reading)
+
+    def _grown(self) -> Document:
+        # Not in the order in which planners finished, or a resume could reorder a prompt and pay for it again.
+        return grown(self._drawn, [self._changes[planner] for planner in sorted(self._changes)])
 
     def planning_depth(self, task_id: str) -> int:
         return 1 + self.planning_depth(self.added_by[task_id]) if task_id in self.added_by else 1
 
     def failure(self) -> str:
-        (task_id, row), *others = [(task_id, row) for task_id, row in self._rows.items() if row.unhandled]
+        failed = [(name, row) for name, row in self._rows.items() if row.unhandled]
+        (task_id, row), *others = sorted(failed, key=lambda each: each[0] in self._owners)
         more = f" {len(others):,} more failed too." if others else ""
         return f"Task {quoted(task_id)} failed: {row.error[:500]}{more}"
 

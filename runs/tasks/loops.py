@@ -71,7 +71,7 @@ async def mapping(work: Work, scope: Scope) -> TaskResult:
     items, results = items_of(scope), {}
     waiting, failed = False, False
     queue = enumerate(items)
-    scope.run.count_items(len(items))
+    scope.run.count_items(scope, len(items))
 
     async def lane() -> None:
         nonlocal waiting, failed

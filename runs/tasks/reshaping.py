@@ -10,6 +10,7 @@ from editor.graph.prompts import TaskResult
 from editor.graph.schema import Agent
 from editor.graph.task_types import TemplateTask, ToolTask
 from editor.graph.templates.syntax import bare_expression
+from editor.graph.templates.values import Nothing
 from runs.llm.gateway import Allowance
 from runs.tasks.scope import Scope
 
@@ -22,8 +23,14 @@ def with_data(text: str) -> TaskResult:
     return TaskResult(text)
 
 
+def of_any_shape(text: str, scope: Scope) -> TaskResult:
+    """No schema says what fields it has, so in a rehearsal it stands in for a result with any."""
+    result = with_data(text)
+    return TaskResult(Nothing(text)) if scope.rehearsal and result.data is None else result
+
+
 async def run_template(scope: Scope, task: TemplateTask) -> TaskResult:
-    return with_data(scope.text(task.template, "template"))
+    return of_any_shape(scope.text(task.template, "template"), scope)
 
 
 async def run_tool(scope: Scope, task: ToolTask) -> TaskResult:
@@ -38,7 +45,7 @@ async def run_tool(scope: Scope, task: ToolTask) -> TaskResult:
         raise scope.run.journal.reject(
             scope.account.id, key, f"The tool {quoted(task.tool)} failed: {result['text']}"
         )
-    return with_data(result["text"])
+    return of_any_shape(result["text"], scope)
 
 
 def filled(scope: Scope, value: Any, declared: dict[str, Any]) -> Any:

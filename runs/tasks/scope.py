@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from editor.graph.problems import GraphError
@@ -33,14 +33,18 @@ class RunContext:
     gateway: Gateway
     toolbox: Toolbox
     items: int = 0
+    _counted: set[tuple[str, str]] = field(default_factory=set)
 
-    def count_items(self, count: int) -> None:
+    def count_items(self, scope: "Scope", count: int) -> None:
         """Maps inside maps multiply, and those with no model would never meet the token budget."""
+        if (scope.account.id, scope.key) in self._counted:  # A map starts again after each answer or pause.
+            return
         if self.items + count > MAX_ITEMS:
             raise TaskError(
                 f"for_each was given {count:,} items, and a run may map over {MAX_ITEMS:,} in all."
             )
         self.items += count
+        self._counted.add((scope.account.id, scope.key))
 
 
 @dataclass(frozen=True)
@@ -115,6 +119,8 @@ class Scope:
             journal.move(row, TaskStatus.WAITING if isinstance(stop, AwaitingPerson) else TaskStatus.PENDING)
             raise
         row.summary, row.data = result.summary, result.data
+        if row.kind in (PartKind.ITEM, PartKind.PASS, PartKind.VOTE):
+            self.row.agent_id = row.agent_id
         journal.move(row, TaskStatus.COMPLETED)
         return result
 

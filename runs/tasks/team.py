@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import re
 from functools import partial
 from typing import Any
 
@@ -18,10 +19,13 @@ from runs.tasks.scope import Scope, together
 from runs.tasks.shape import TEXT, Shape, list_of, one_of, record
 
 ESCALATION = "ESCALATE:"
+# However the model dresses it up, but not a report that merely begins "Escalate refunds to…".
+ESCALATED = re.compile(r"[\s*#_]*(ESCALATE\b|(?i:escalate)[*_ ]*[:：\n])")
 LEADER_BRIEF = (
     "You lead a team, and reach the goal by giving its members assignments. A member sees the goal, its own "
     "instructions and the results of the assignments that it depends on, and nothing else. Assignments run side "
-    "by side unless one depends on another. To hand an assignment on, or have it redone, use its id again."
+    "by side unless one depends on another. To hand an assignment on, or have it redone, use its id again; "
+    "if it also depends on that id, it sees the earlier try."
 )
 ACTIONS = {
     "assign": "give assignments",
@@ -62,6 +66,9 @@ class Teamwork:
                 news = await self._ask_person(number, decision["question"])
             else:
                 news = await self._work(number, self.assignments.review(decision["assignments"]))
+        if undone := self.assignments.undone():
+            outcomes = ", ".join(f"{quoted(each.id)} ({each.outcome})" for each in undone)
+            self.scope.explain(f"The leader finished without: {outcomes}.")
         self.scope.report("writing the answer")
         row = self.scope.part_row("answer", PartKind.ANSWER, self.team.leader)
         return await self.scope.part(row, partial(self.leader.ask, request=FINAL), replay=True)
@@ -130,7 +137,7 @@ class Teamwork:
 
     async def _work(self, number: int, batch: list[Assignment]) -> str:
         self.assignments.give(batch)
-        running: dict[int, asyncio.Future[None]] = {}
+        running: dict[Assignment, asyncio.Future[None]] = {}
         for position, assignment in enumerate(batch, 1):
             details = {
                 name: getattr(assignment, name)
@@ -138,22 +145,23 @@ class Teamwork:
             }
             key = f"round-{number}/assignment-{position}"
             row = self.scope.part_row(key, PartKind.ASSIGNMENT, assignment.id, round=number, **details)
-            running[id(assignment)] = asyncio.ensure_future(self._attend(assignment, row, running))
+            running[assignment] = asyncio.ensure_future(self._attend(assignment, row, running))
         await together(running.values())
         return paragraphs(
             *(f"## {each.id}, by {each.member}: {each.outcome}\n\n{each.report}" for each in batch)
         )
 
     async def _attend(
-        self, assignment: Assignment, row: TaskPart, running: dict[int, asyncio.Future[None]]
+        self, assignment: Assignment, row: TaskPart, running: dict[Assignment, asyncio.Future[None]]
     ) -> None:
-        if assignment.refusal:
-            self._pass_over(assignment, row, TaskStatus.SKIPPED, "refused", assignment.refusal)
+        if twin := assignment.repeats:
+            why = f"{twin.member} was already given exactly this, as {quoted(twin.id)}."
+            self._pass_over(assignment, row, TaskStatus.SKIPPED, "refused", why)
             return
         for earlier in assignment.builds_on:
-            if id(earlier) in running:
-                await asyncio.shield(running[id(earlier)])
-            if earlier.outcome != "done":
+            if earlier in running:
+                await asyncio.shield(running[earlier])
+            if earlier.outcome != "done" and earlier.id != assignment.id:
                 why = f"It depends on {quoted(earlier.id)}, whose outcome was: {earlier.outcome}."
                 self._pass_over(assignment, row, TaskStatus.BLOCKED, "blocked", why)
                 return
@@ -185,7 +193,7 @@ class Teamwork:
 
 
 def escalates(report: str) -> bool:
-    return report.lstrip("*#_ ").upper().startswith(ESCALATION[:-1])
+    return bool(ESCALATED.match(report))
 
 
 async def run_team(scope: Scope, task: TeamTask) -> TaskResult:

@@ -100,6 +100,7 @@ def _json_value(value: Any) -> Any:
 
 @cache
 def _model_shaper(model: type[BaseModel]) -> Shaper:
+    model.model_rebuild()  # A subgraph's `document` is only a name until then.
     fields = {
         spelling: (name, _shaper(field.annotation), field.is_required())
         for name, field in model.model_fields.items()
