@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from statistics import median_high
 
 from runs.tools.isolation.child import InputError
@@ -11,6 +11,9 @@ from runs.tools.tables.sheets import Row
 MAX_COLUMNS = 1000
 FIGURE = re.compile(r"[-+(]?[$€£¥]?\d[\d\s.,:/-]*[%€)]?")
 PERIOD = re.compile(r"(19|20)\d\d([-/.]\d\d?){0,2}|\d\d?[-/.]\d\d?[-/.]\d{2,4}")
+UNIT = re.compile(
+    r"\(.{1,15}\)|\[.{1,15}\]|[%$€£¥₹元]|°[CF]|USD|EUR|GBP|CHF|CNY|JPY|[kmµ]?g|[kcm]?m[²³]?|ms|min|kWh?|pcs"
+)
 TOTALS = {"total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "totale", "totaal", "итого"}
 TOTALS |= {"合计", "总计", "小计", "合計", "總計", "합계"}
 
@@ -49,7 +52,10 @@ class Layout:
         if width > MAX_COLUMNS:
             raise InputError(f"It has {width:,} columns. The limit is {MAX_COLUMNS:,}.")
         self.names = unique_names(self.header or [""] * width)
-        self.rows = chain(head[start + is_header :], rows)
+        body = head[start + is_header :]
+        if is_header and len(body) > 1 and gives_units(body[0][1], body[1][1]):
+            self.notes.append(f"Row {cited(body.pop(0))} gives the columns' units, and was left out.")
+        self.rows = chain(body, rows)
 
     def body(self) -> Iterator[list[str]]:
         """Each row of data, as wide as the header, with its number as a last cell."""
@@ -95,6 +101,16 @@ class Layout:
 
 def is_total(cells: list[str]) -> bool:
     return next(filter(None, cells)).strip(" :：").lower() in TOTALS
+
+
+def gives_units(cells: list[str], below: list[str]) -> bool:
+    """Nothing but units and dashes, with each unit above a figure."""
+    pairs = zip_longest(map(str.strip, cells), map(str.strip, below), fillvalue="")
+    units = [(cell, under) for cell, under in pairs if cell.strip("-–")]
+    return bool(units) and all(
+        UNIT.fullmatch(cell) and not FIGURE.fullmatch(cell) and FIGURE.fullmatch(under)
+        for cell, under in units
+    )
 
 
 def is_remark(row: Row) -> bool:

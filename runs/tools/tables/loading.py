@@ -14,7 +14,7 @@ from runs.tools.tables.layout import Layout
 from runs.tools.tables.quoting import identifier
 from runs.tools.tables.sheets import MAX_ROW_BYTES, Sheet, read_sheets
 
-MAX_FILE_BYTES = 200 * 2**20
+MAX_FILE_BYTES = 100 * 2**20
 SAMPLE_SIZE = 200
 
 

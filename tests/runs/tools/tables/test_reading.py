@@ -40,13 +40,14 @@ def read(folder):
         "Who,,What,\n" + CLEAN,
         CLEAN.replace("\n008", "\n\n,,,\nid,city,day,amount\n008"),
         CLEAN.replace("\n", ",\n"),
+        CLEAN.replace("\n007", "\n-,,,[EUR]\n007"),
         CLEAN + "Total,,,1234.25\n\nSource: the till\n",
         CLEAN.replace("1234.5", '"$1,234.50"').replace("-0.25", "($0.25)").replace("25,\n", "25,n/a\n"),
         CLEAN.replace("2024-01-05", "1/5/2024")
         .replace("2024-02-13", "2/13/2024")
         .replace("2024-03-25", "3/25/24"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_table_as_people_save_it_equals_the_clean_one(read, content):
     sheet = read(content)
