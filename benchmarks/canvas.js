@@ -5,7 +5,7 @@ const bench = { shownAt: null, statusShownAt: {}, frames: null, moves: [] };
 window.bench = bench;
 
 new MutationObserver((_, observer) => {
-  if (!document.querySelector("[data-task-id]")) return;
+  if (!document.querySelector("[data-task-id]") || !document.querySelector("[data-source]")) return;
   observer.disconnect();
   afterPaint(() => (bench.shownAt = performance.now()));
 }).observe(document, { childList: true, subtree: true });
@@ -34,4 +34,31 @@ bench.stop = () => {
   const { frames } = bench;
   bench.frames = null;
   return frames;
+};
+
+/** Of the connections between cards that are wholly in view, how many there should be and how many are drawn. */
+bench.connectionsInView = (pairs) => {
+  const view = document.querySelector(".canvas").getBoundingClientRect();
+  const isInView = (box) =>
+    box.left >= view.left && box.right <= view.right && box.top >= view.top && box.bottom <= view.bottom;
+  const by = (selector, keyOf) =>
+    new Map([...document.querySelectorAll(selector)].map((element) => [keyOf(element.dataset), element]));
+  const cards = by("[data-task-id]", ({ taskId }) => taskId);
+  const paths = by("[data-source]", ({ source, target }) => `${source} ${target}`);
+  const counts = { expected: 0, drawn: 0 };
+  for (const [source, target] of pairs) {
+    const [from, to] = [source, target].map((id) => cards.get(id)?.getBoundingClientRect());
+    if (!from || !to || !isInView(from) || !isInView(to)) continue;
+    counts.expected++;
+    const path = paths.get(`${source} ${target}`);
+    if (!path?.checkVisibility({ opacityProperty: true, visibilityProperty: true })) continue;
+    const { stroke, strokeWidth } = getComputedStyle(path);
+    const meets = (length, x, card) => {
+      const point = path.getPointAtLength(length).matrixTransform(path.getScreenCTM());
+      return Math.hypot(point.x - x, point.y - (card.top + card.bottom) / 2) < card.height / 4;
+    };
+    const isInked = stroke !== "none" && Number.parseFloat(strokeWidth) > 0;
+    if (isInked && meets(0, from.right, from) && meets(path.getTotalLength(), to.left, to)) counts.drawn++;
+  }
+  return counts;
 };
