@@ -1,6 +1,7 @@
 import "@xyflow/react/dist/base.css";
 import "./canvas.css";
 import "./cards.css";
+import "./branches.css";
 import {
   type EdgeChangeset,
   type NodeChangeset,
@@ -33,6 +34,7 @@ import {
   taskNodeId,
   useElements,
 } from "./elements";
+import { FallbackEdge } from "./FallbackEdge";
 import { Minimap } from "./Minimap";
 import { NoteCard } from "./NoteCard";
 import { DIRECTIONS, neighbour } from "./neighbours";
@@ -41,7 +43,7 @@ import { TaskCard } from "./TaskCard";
 import { NO_RUN, type TaskStates, TaskStatesContext } from "./taskStates";
 
 export const NODE_TYPES = { task: TaskCard, note: NoteCard };
-const EDGE_TYPES = { connection: ConnectionEdge };
+const EDGE_TYPES = { connection: ConnectionEdge, fallback: FallbackEdge };
 const MULTI_SELECT_KEYS = ["Shift", "Meta", "Control"];
 const UNSELECTABLE = { selectable: false };
 const NONE: never[] = [];

@@ -1,9 +1,13 @@
 import { Handle, type NodeProps, Position } from "@xyflow/react";
 import { TriangleAlert } from "lucide-react";
 import { memo } from "react";
+import { outcomesOf } from "../graph/branches";
 import { titleOf } from "../graph/document";
+import { outputTop } from "../graph/geometry";
 import { STATUSES } from "../ui/StatusBadge";
 import type { TaskNode } from "./elements";
+import { OutcomePorts } from "./OutcomePorts";
+import { TaskMarks } from "./TaskMarks";
 import { type TaskState, useTaskStates } from "./taskStates";
 import { typeOf } from "./taskTypes";
 
@@ -22,7 +26,8 @@ function StatusLine({ status, progress, blocked_by: chain = [], reused }: TaskSt
 }
 
 export const TaskCard = memo(function TaskCard({ data, isConnectable }: NodeProps<TaskNode>) {
-  const { task, mark, change, problems } = data;
+  const { task, mark, change, problems, spareModels } = data;
+  const outcomes = outcomesOf(task);
   const state = useTaskStates((states) => states.get(task.id));
   const { icon: Icon, byline, gist } = typeOf(task);
   return (
@@ -33,6 +38,7 @@ export const TaskCard = memo(function TaskCard({ data, isConnectable }: NodeProp
       data-in-cycle={mark === "cycle" || undefined}
       data-mark={mark}
       data-change={change}
+      data-branches={outcomes.length || undefined}
     >
       <Icon className="task-icon" size={16} aria-hidden />
       <div className="task-title" dir="auto">
@@ -44,6 +50,7 @@ export const TaskCard = memo(function TaskCard({ data, isConnectable }: NodeProp
       ) : (
         <div className="task-gist truncate">{gist(task).slice(0, GIST_LENGTH)}</div>
       )}
+      <TaskMarks task={task} spareModels={spareModels} />
       {change && <span className="task-flag">{change}</span>}
       {problems && (
         <span className="task-flag task-problems" role="img" aria-label={problems} title={problems}>
@@ -62,8 +69,10 @@ export const TaskCard = memo(function TaskCard({ data, isConnectable }: NodeProp
         position={Position.Right}
         isConnectable={isConnectable}
         className="port"
+        style={outcomes.length ? { top: outputTop(task) } : undefined}
         data-port="out"
       />
+      {outcomes.length > 0 && <OutcomePorts outcomes={outcomes} isConnectable={isConnectable} />}
     </div>
   );
 });

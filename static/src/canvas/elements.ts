@@ -2,6 +2,8 @@
 
 import { type Edge, type Node, type NodeHandle, Position } from "@xyflow/react";
 import { useMemo, useState } from "react";
+import { outcomesOf } from "../graph/branches";
+import { castOf } from "../graph/cast";
 import type { Change, Diff } from "../graph/diff";
 import {
   type Connection,
@@ -12,8 +14,10 @@ import {
   type Task,
 } from "../graph/document";
 import type { Selection } from "../graph/edits";
-import { type Box, CARD, noteBox, taskBox } from "../graph/geometry";
+import { type Box, CARD, noteBox, outputTop, portTop, taskBox } from "../graph/geometry";
 import { ancestorsOf, descendantsOf, type Topology } from "../graph/topology";
+import { type Branch, useBranchLines } from "./branchLines";
+import { outcomeHandle } from "./OutcomePorts";
 
 export interface Marks {
   /** A chain of tasks to light up, such as a failure and what it blocked. */
@@ -27,10 +31,14 @@ export interface Marks {
 
 type Mark = "cycle" | "path" | "insertion" | "upstream" | "downstream" | Change;
 
-export type TaskNode = Node<{ task: Task; mark?: Mark; change?: Change; problems?: string }, "task">;
+export type TaskNode = Node<
+  { task: Task; mark?: Mark; change?: Change; problems?: string; spareModels?: boolean },
+  "task"
+>;
 export type NoteNode = Node<{ note: Note }, "note">;
 export type CanvasNode = TaskNode | NoteNode;
-export type CanvasEdge = Edge<Connection & { mark?: Mark }, "connection"> & { data: Connection };
+type Line = Connection & Partial<Branch> & { mark?: Mark; foot?: number };
+export type CanvasEdge = Edge<Line, "connection" | "fallback"> & { data: Line };
 
 // React Flow puts ids into CSS selectors unescaped, and a note may share its id with a task.
 export const taskNodeId = (id: string) => `task:${encodeURIComponent(id)}`;
@@ -43,6 +51,14 @@ const HANDLES: NodeHandle[] = [
   { ...PORT, type: "target", position: Position.Left, x: -6 },
   { ...PORT, type: "source", position: Position.Right, x: CARD.width - 6 },
 ];
+
+function handlesOf(task: Task): NodeHandle[] {
+  const outcomes = outcomesOf(task);
+  if (!outcomes.length) return HANDLES;
+  const [input, output] = HANDLES as [NodeHandle, NodeHandle];
+  const ports = outcomes.map((_, row) => ({ ...output, id: outcomeHandle(row), y: portTop(row) - 6 }));
+  return [input, { ...output, y: outputTop(task) - 6 }, ...ports];
+}
 
 export const placement = ({ x, y, width, height }: Box) => ({
   position: { x, y },
@@ -74,7 +90,7 @@ function reuser<T extends { selected?: boolean; data: Record<string, unknown> }>
 }
 
 export function useElements(
-  { tasks, notes }: Document,
+  { tasks, notes, agents }: Document,
   topology: Topology,
   selection: Selection,
   marks: Marks,
@@ -109,6 +125,7 @@ export function useElements(
         }));
       }
     });
+    const withSpares = new Set(agents?.filter((agent) => agent.fallback_models?.length).map(({ id }) => id));
     const taskNodes = reuseTasks((add) => {
       for (const task of tasks) {
         const data = {
@@ -116,18 +133,20 @@ export function useElements(
           mark: markOf(task.id),
           change: diff?.tasks.get(task.id),
           problems: problems?.get(task.id)?.join("\n"),
+          spareModels: withSpares.size > 0 && castOf(task).some((id) => withSpares.has(id)),
         };
         add(task.id, selectedTasks.has(task.id), data, () => ({
           id: taskNodeId(task.id),
           type: "task",
-          handles: HANDLES,
+          handles: handlesOf(task),
           ...placement(taskBox(task)),
         }));
       }
     });
     return noteNodes.concat(taskNodes);
-  }, [reuseNotes, reuseTasks, tasks, notes, selection, relatives, cycle, path, problems, diff]);
+  }, [reuseNotes, reuseTasks, tasks, notes, agents, selection, relatives, cycle, path, problems, diff]);
 
+  const lines = useBranchLines(tasks, topology);
   const [reuseEdges] = useState(reuser<CanvasEdge>);
   const edges = useMemo(() => {
     const selected = new Set(selection.connections.map(connectionKey));
@@ -144,24 +163,38 @@ export function useElements(
         for (const parent of parents) {
           const [source, target] = [topology.ids[parent], topology.ids[child]] as [string, string];
           const id = connectionKey({ source, target });
+          const { label, handle, drops } = lines.branches.get(id) ?? {};
           add(
             id,
             selected.has(id),
-            { source, target, mark: marked.get(id) ?? relation(source, target) },
+            { source, target, label, handle, drops, mark: marked.get(id) ?? relation(source, target) },
             () => ({
               id,
               type: "connection",
               source: taskNodeId(source),
               target: taskNodeId(target),
-              ariaLabel: `${source} to ${target}`,
+              sourceHandle: handle,
+              ariaLabel: `${source} to ${target}${label ? `, if ${label}` : ""}`,
               // A drag that starts beside an output is far more often a new connection than a moved one.
               reconnectable: selected.has(id) || "target",
             }),
           );
         }
       }
+      for (const line of lines.fallbacks) {
+        const id = `fallback ${connectionKey(line)}`;
+        add(id, false, line, () => ({
+          id,
+          type: "fallback",
+          source: taskNodeId(line.source),
+          target: taskNodeId(line.target),
+          ariaLabel: `${line.source} falls back on ${line.target}`,
+          selectable: false,
+          reconnectable: false,
+        }));
+      }
     });
-  }, [reuseEdges, topology, selection, focus, relatives, cycle, path, insertion, diff]);
+  }, [reuseEdges, topology, lines, selection, focus, relatives, cycle, path, insertion, diff]);
 
   return { nodes, edges };
 }

@@ -115,4 +115,6 @@ export const TASK_TYPES: { [Type in TaskType]: TaskTypeInfo<TaskOf<Type>> } = {
   },
 };
 
+export const ALL_TYPES = Object.keys(TASK_TYPES) as TaskType[];
+
 export const typeOf = (task: Task) => TASK_TYPES[task.type ?? "SINGLE"] as TaskTypeInfo;

@@ -2,7 +2,7 @@ import { Panel, useConnection, ViewportPortal } from "@xyflow/react";
 import { RefreshCwOff, X } from "lucide-react";
 import { describeCycle } from "../graph/cycles";
 import { connectionsAlong } from "../graph/document";
-import { inPort, outPort, taskBox } from "../graph/geometry";
+import { inPort, outputOf, taskBox } from "../graph/geometry";
 import { pathBetween } from "../graph/routing";
 import { IconButton } from "../ui/Button";
 import { useEditor } from "./store";
@@ -21,7 +21,7 @@ function RefusedConnection({ cycle }: { cycle: string[] }) {
         <path
           className="connection"
           data-mark="removed"
-          d={pathBetween(outPort(box(refused.source)), inPort(box(refused.target)))}
+          d={pathBetween(outputOf(tasks.get(refused.source) ?? {}), inPort(box(refused.target)))}
         />
       </svg>
     </ViewportPortal>
@@ -45,6 +45,7 @@ export function CycleNotice() {
         <p>{dragging ? "This would make a cycle" : "Not connected: that would make a cycle"}</p>
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long path scrolls */}
         <b tabIndex={0}>{describeCycle(cycle)}</b>
+        <p className="small">To go round again, set “Repeat until” on a task or a subgraph.</p>
       </div>
       {!dragging && (
         <IconButton

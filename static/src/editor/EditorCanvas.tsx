@@ -9,6 +9,7 @@ import { GraphCanvas, NODE_TYPES } from "../canvas/GraphCanvas";
 import { type Connection, same } from "../graph/document";
 import { extract } from "../graph/edits";
 import { boundsOf, boxesOf, GRID } from "../graph/geometry";
+import { pinOf } from "../graph/pins";
 import { Button, IconButton } from "../ui/Button";
 import { EmptyState } from "../ui/EmptyState";
 import { CommandButton } from "./CommandButton";
@@ -21,7 +22,7 @@ import { useDropping } from "./gestures/dropping";
 import { useMoving } from "./gestures/moving";
 import { Palette } from "./Palette";
 import { SelectionBar } from "./SelectionBar";
-import { select, useEditor } from "./store";
+import { openOverlay, select, useEditor } from "./store";
 
 const useSnapping = create(persist(() => ({ snapping: true }), { name: "swarm-snapping" }));
 
@@ -33,6 +34,8 @@ const EDITING = {
   snapGrid: [GRID, GRID] as [number, number],
   onNodeDoubleClick(_: unknown, node: CanvasNode) {
     if (node.type === "note") useEditor.setState({ editingNote: node.data.note.id });
+    else if (node.data.task.type === "SUBGRAPH" && pinOf(useEditor.getState().document, node.data.task.graph))
+      openOverlay("subgraph");
     else focusInspector();
   },
 };

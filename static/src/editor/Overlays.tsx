@@ -1,19 +1,36 @@
 import { StickyNote } from "lucide-react";
 import { useCamera } from "../canvas/camera";
-import { typeOf } from "../canvas/taskTypes";
+import { ALL_TYPES, TASK_TYPES, typeOf } from "../canvas/taskTypes";
+import { outcomesOf, wantedOutcomes } from "../graph/branches";
 import { type Connection, type Task, titleOf } from "../graph/document";
 import { NOTHING } from "../graph/edits";
+import { pinOf } from "../graph/pins";
 import { announce } from "../ui/announcer";
-import { connectTasks, deleteSelection } from "./actions";
-import { ALL_COMMANDS, COMMANDS, isAvailable, showKeys } from "./commands";
+import { addNextTask, connectTasks, deleteSelection } from "./actions";
+import { ALL_COMMANDS, COMMANDS, isAvailable, middleOf, showKeys } from "./commands";
 import { type Choice, Picker } from "./Picker";
 import { ShortcutSheet } from "./ShortcutSheet";
+import { SubgraphViewer } from "./SubgraphViewer";
 import { revealSelection, select, selectedTask, showTask, useEditor } from "./store";
 
 function taskChoice(task: Task, pick: () => void): Choice {
   const { icon, byline, gist } = typeOf(task);
   const detail = [task.title && task.id, byline(task), gist(task)].filter(Boolean).join(" · ");
   return { key: `task ${task.id}`, label: titleOf(task), icon, detail, pick };
+}
+
+/** One for each port of `source` that does not lead to the task yet. */
+function connectChoices(source: Task, task: Task): Choice[] {
+  const wanted = wantedOutcomes(task, source.id);
+  const outcomes = outcomesOf(source).filter((outcome) => !wanted.includes(outcome));
+  return [...outcomes, ...(task.depends_on?.includes(source.id) ? [] : [undefined])].map((outcome) => {
+    const choice = taskChoice(task, () =>
+      connectTasks({ source: source.id, target: task.id }, undefined, outcome),
+    );
+    return outcome
+      ? { ...choice, key: JSON.stringify([task.id, outcome]), label: `${choice.label}, if ${outcome}` }
+      : choice;
+  });
 }
 
 function places(): Choice[] {
@@ -45,6 +62,17 @@ export function Overlays() {
   const own = selectedTask(useEditor.getState());
 
   if (overlay === "shortcuts") return <ShortcutSheet />;
+  if (overlay === "subgraph" && own?.type === "SUBGRAPH") {
+    const pin = pinOf(useEditor.getState().document, own.graph);
+    return pin && <SubgraphViewer pin={pin} />;
+  }
+  if (overlay === "add") {
+    const choices = ALL_TYPES.map((type) => {
+      const { label, icon, hint } = TASK_TYPES[type];
+      return { key: type, label, icon, detail: hint, pick: () => addNextTask(middleOf(camera), { type }) };
+    });
+    return <Picker key={overlay} title="Add" placeholder="A type of task" choices={choices} />;
+  }
   if (overlay === "find")
     return <Picker key={overlay} title="Find" placeholder="Title, id, agent or prompt" choices={places()} />;
   if (overlay === "commands") {
@@ -67,9 +95,7 @@ export function Overlays() {
     );
   }
   if (overlay === "connect" && own) {
-    const choices = tasks
-      .filter((task) => task !== own && !task.depends_on?.includes(own.id))
-      .map((task) => taskChoice(task, () => connectTasks({ source: own.id, target: task.id })));
+    const choices = tasks.filter((task) => task !== own).flatMap((task) => connectChoices(own, task));
     return (
       <Picker
         key={overlay}

@@ -2,6 +2,7 @@ import { ChevronRight } from "lucide-react";
 import { useMemo, useState } from "react";
 import { useShallow } from "zustand/shallow";
 import { type Task, titleOf } from "../graph/document";
+import { withFallbacks } from "../graph/fallbacks";
 import { layersOf, topologyOf } from "../graph/topology";
 import { Button } from "../ui/Button";
 import { plural } from "../ui/format";
@@ -57,7 +58,8 @@ function Step({ number, layer }: { number: number; layer: number[] }) {
 /** Kahn's layers. They show what can run side by side; a run never waits for a whole layer. */
 export function Plan() {
   const topology = useEditor((state) => topologyOf(state.document.tasks));
-  const layers = useMemo(() => layersOf(topology), [topology]);
+  const owners = useEditor(useShallow(({ document }) => document.tasks.filter((task) => task.fallback)));
+  const layers = useMemo(() => layersOf(withFallbacks(topology, owners)), [topology, owners]);
   const [shown, setShown] = useState(STEPS_AT_ONCE);
   return (
     <section className="plan row grow" aria-label="Plan">

@@ -1,6 +1,7 @@
 /** What the mouse, the keyboard and the command list can each do to the graph. */
 
 import { TASK_TYPES } from "../canvas/taskTypes";
+import { unusedOutcome } from "../graph/branches";
 import { castOf } from "../graph/cast";
 import {
   type Agent,
@@ -9,10 +10,22 @@ import {
   type Document,
   idMaker,
   type Point,
+  type Task,
   type TaskType,
 } from "../graph/document";
-import { connect, graft, insertInto, move, remove } from "../graph/edits";
-import { boundsOf, boxesOf, CARD, freeSpot, NOTE, PITCH, shift, snap, taskBox } from "../graph/geometry";
+import { changeTask, connect, graft, insertInto, move, outcomesAlong, remove } from "../graph/edits";
+import {
+  boundsOf,
+  boxesOf,
+  CARD,
+  freeSpot,
+  GRID,
+  NOTE,
+  PITCH,
+  shift,
+  snap,
+  taskBox,
+} from "../graph/geometry";
 import { layOut } from "../graph/layout";
 import { announce } from "../ui/announcer";
 import { plural } from "../ui/format";
@@ -29,21 +42,27 @@ export interface TaskSeed {
 interface NewTask extends TaskSeed {
   at: Point;
   after?: string;
+  /** Where `after` is a condition, the outcome on which the task runs. */
+  outcome?: string;
+  /** The task that it stands in for. */
+  fallbackOf?: string;
   before?: string;
   into?: Connection | null;
 }
 
-export function addTask({ type = "SINGLE", agent, at, after, before, into }: NewTask) {
+export function addTask({ type = "SINGLE", agent, at, after, outcome, before, into, fallbackOf }: NewTask) {
   const { document } = useEditor.getState();
   const { tasks, agents = [], variables = [] } = document;
   const id = idMaker([...tasks, ...variables.map(({ name }) => ({ id: name }))])("task_1");
-  const neighbour = tasks.find((task) => task.id === (after ?? before ?? into?.source)) ?? tasks.at(-1);
+  const neighbour =
+    tasks.find((task) => task.id === (after ?? before ?? into?.source ?? fallbackOf)) ?? tasks.at(-1);
   const [usual] = neighbour ? castOf(neighbour) : [];
   const player = agent ?? agents.find(({ id }) => id === usual) ?? agents[0] ?? FIRST_AGENT;
   const task = { id, ...TASK_TYPES[type].blank(player.id) };
   const part = { name: "", agents: castOf(task).length ? [player] : [], tasks: [task] };
   let changed = graft(document, part, snap(at)).document;
-  if (after) changed = connect(changed, { source: after, target: id });
+  if (after) changed = connect(changed, { source: after, target: id }, outcome ? [outcome] : []);
+  if (fallbackOf) changed = changeTask(changed, fallbackOf, (owner) => ({ ...owner, fallback: id }));
   if (before) changed = connect(changed, { source: id, target: before });
   if (into) changed = insertInto(changed, into, id);
   if (edit(`Add ${id}`, () => changed, { select: { tasks: [id] } }))
@@ -57,7 +76,18 @@ export const freePlace = (near: Point, size = CARD) =>
 export function addNextTask(fallback: Point, seed: TaskSeed = {}) {
   const parent = selectedTask(useEditor.getState());
   const near = parent ? shift(taskBox(parent), { x: PITCH.x, y: 0 }) : fallback;
-  addTask({ ...seed, at: freePlace(near), after: parent?.id });
+  addTask({
+    ...seed,
+    at: freePlace(near),
+    after: parent?.id,
+    outcome: unusedOutcome(useEditor.getState().document.tasks, parent),
+  });
+  revealSelection();
+}
+
+export function addFallback(owner: Task) {
+  const box = taskBox(owner);
+  addTask({ at: freePlace(shift(box, { x: 0, y: box.height + 3 * GRID })), fallbackOf: owner.id });
   revealSelection();
 }
 
@@ -78,17 +108,26 @@ export function addNote(at: Point) {
   useEditor.setState({ editingNote: id });
 }
 
-/** Makes a connection, in place of `replaced` if one is given. */
-export function connectTasks(connection: Connection, replaced?: Connection) {
+/** Makes a connection, from a condition's `outcome` and in place of `replaced` if those are given. */
+export function connectTasks(connection: Connection, replaced?: Connection, outcome?: string) {
   const { source, target } = connection;
-  const { tasks } = useEditor.getState().document;
-  const exists = tasks.some((task) => task.id === target && task.depends_on?.includes(source));
-  if (exists && (!replaced || connectionKey(replaced) === connectionKey(connection))) {
+  const { document } = useEditor.getState();
+  const moved = replaced?.source === source ? outcomesAlong(document, replaced) : [];
+  const given = outcome === undefined ? [] : [outcome];
+  // Moving its arrowhead keeps all of a connection's outcomes.
+  const outcomes = replaced?.target !== target && moved.length ? moved : given;
+  const changed = connect(
+    replaced ? remove(document, { connections: [replaced] }) : document,
+    connection,
+    outcomes,
+  );
+  const exists = document.tasks.some((task) => task.id === target && task.depends_on?.includes(source));
+  const stays = !replaced || connectionKey(replaced) === connectionKey(connection);
+  const wanted = outcomesAlong(document, connection);
+  if (exists && stays && (outcome ? wanted.includes(outcome) : !wanted.length))
     return announce(`${source} is already connected to ${target}`);
-  }
-  const change = (document: Document) =>
-    connect(replaced ? remove(document, { connections: [replaced] }) : document, connection);
-  if (edit(`Connect ${source} → ${target}`, change)) announce(`Connected ${source} to ${target}`);
+  if (edit(`Connect ${source} → ${target}`, () => changed))
+    announce(`Connected ${source} to ${target}${outcomes.length ? `, if ${outcomes.join(" or ")}` : ""}`);
 }
 
 export function describeSelection({ tasks, notes, connections } = useEditor.getState().selection) {

@@ -65,6 +65,7 @@ export const COMMANDS = {
       addNextTask(middleOf(camera));
     },
   },
+  addOfType: { label: "Add a task of any type…", icon: Plus, keys: ["A"], run: () => openOverlay("add") },
   addNote: {
     label: "Add a note",
     icon: StickyNote,

@@ -20,7 +20,8 @@ interface Step {
   selection: Selection;
 }
 
-export type Overlay = "commands" | "find" | "connect" | "disconnect" | "shortcuts" | "versions";
+export type Overlay =
+  "add" | "subgraph" | "commands" | "find" | "connect" | "disconnect" | "shortcuts" | "versions";
 
 interface EditorState {
   graphId: string;

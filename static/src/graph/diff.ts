@@ -1,5 +1,6 @@
 import { connectionKey, connectionsOf, type Document, fieldOf, keysOf, same } from "./document";
 import { showField, showValue } from "./merge";
+import { pinOf } from "./pins";
 
 export type Change = "added" | "removed" | "changed" | "moved";
 
@@ -18,14 +19,30 @@ export interface Diff {
   differences: Difference[];
 }
 
-function changedFields(before: object, after: object, ignored: string[]) {
-  return keysOf(before, after)
-    .filter((key) => !ignored.includes(key) && !same(fieldOf(before, key), fieldOf(after, key)))
-    .map((key) => ({
-      name: showField(key),
-      before: showValue(fieldOf(before, key)),
-      after: showValue(fieldOf(after, key)),
-    }));
+/** Groups of settings, whose members are compared one by one. */
+const GROUPS = ["deliberation", "team", "repeat", "when", "arguments", "inputs"];
+
+function changedFields(before: object, after: object, ignored: string[], prefix = ""): Difference["fields"] {
+  return keysOf(before, after).flatMap((key) => {
+    const [old, now] = [fieldOf(before, key), fieldOf(after, key)];
+    if (ignored.includes(key) || same(old, now)) return [];
+    if (!prefix && GROUPS.includes(key)) return changedFields(old ?? {}, now ?? {}, [], `${key}: `);
+    return { name: prefix + showField(key), before: showValue(old), after: showValue(now) };
+  });
+}
+
+function comparePins(before: Document, after: Document): Difference[] {
+  const names = [after, before].flatMap(({ subgraphs = [] }) => subgraphs.map((pin) => pin.document.name));
+  return [...new Set(names)].flatMap((name): Difference[] => {
+    const [old, now, subject] = [pinOf(before, name), pinOf(after, name), `Subgraph “${name}”`];
+    if (!old || !now) return [{ subject, change: old ? "removed" : "added", fields: [] }];
+    const inner = diff(old.document, now.document).differences.filter(({ change }) => change !== "moved");
+    const fields = [
+      ...changedFields(old, now, ["document"]),
+      ...inner.map(({ subject, change }) => ({ name: subject, before: "", after: change })),
+    ];
+    return fields.length ? [{ subject, change: "changed", fields }] : [];
+  });
 }
 
 function compare<T extends object>(
@@ -61,7 +78,14 @@ export function diff(before: Document, after: Document): Diff {
       depends_on: [...(task.depends_on ?? []), ...(oldParents.get(task.id) ?? [])],
     }),
   );
-  const settings = changedFields(before, after, ["tasks", "agents", "variables", "notes", "format_version"]);
+  const settings = changedFields(before, after, [
+    "tasks",
+    "agents",
+    "variables",
+    "notes",
+    "subgraphs",
+    "format_version",
+  ]);
   return {
     union: { ...after, tasks: drawn },
     tasks,
@@ -72,6 +96,7 @@ export function diff(before: Document, after: Document): Diff {
       ...compare("Agent", byId, before.agents, after.agents),
       ...compare("Variable", (variable) => variable.name, before.variables, after.variables),
       ...compare("Note", byId, before.notes, after.notes),
+      ...comparePins(before, after),
     ],
   };
 }

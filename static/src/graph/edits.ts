@@ -1,5 +1,6 @@
 /** Edits to a document. Each returns a new one that shares whatever did not change. */
 
+import { wantedOutcomes, withGuard } from "./branches";
 import { castOf, recast } from "./cast";
 import {
   type Agent,
@@ -13,6 +14,7 @@ import {
   type Task,
 } from "./document";
 import { boundsOf, boxesOf, CARD, PITCH, shift, taskBox } from "./geometry";
+import { joinPins, withoutIdlePins } from "./pins";
 import { descendantsOf, topologyOf } from "./topology";
 
 export interface Selection {
@@ -33,14 +35,40 @@ export const changeNote = (document: Document, id: string, patch: Partial<Note>)
   notes: document.notes?.map((note) => (note.id === id ? { ...note, ...patch } : note)),
 });
 
-export const connect = (document: Document, { source, target }: Connection) =>
-  changeTask(document, target, (task) =>
-    task.depends_on?.includes(source) ? task : { ...task, depends_on: [...(task.depends_on ?? []), source] },
+/** From a condition, `outcomes` join those on which the target runs. With none, it runs on any. */
+export const connect = (document: Document, { source, target }: Connection, outcomes: string[] = []) =>
+  changeTask(document, target, (task) => {
+    const wanted = wantedOutcomes(task, source);
+    const guarded =
+      outcomes.length || wanted.length
+        ? withGuard(task, source, outcomes.length ? [...wanted, ...outcomes] : [])
+        : task;
+    return task.depends_on?.includes(source)
+      ? guarded
+      : { ...guarded, depends_on: [...(task.depends_on ?? []), source] };
+  });
+
+export const outcomesAlong = ({ tasks }: Document, { source, target }: Connection) =>
+  wantedOutcomes(
+    tasks.find((task) => task.id === target),
+    source,
   );
 
-export function withoutParents(task: Task, isGone: (id: string) => boolean): Task {
-  if (!task.depends_on?.some(isGone)) return task;
-  return { ...task, depends_on: task.depends_on.filter((id) => !isGone(id)) };
+export const linksOf = ({ depends_on = [], when = {}, fallback }: Task) => [
+  ...depends_on,
+  ...Object.keys(when),
+  ...(fallback ? [fallback] : []),
+];
+
+/** The task with no connection from, guard on or fallback to a task that is gone. */
+export function withoutLinks(task: Task, isGone: (id: string) => boolean): Task {
+  if (!linksOf(task).some(isGone)) return task;
+  return {
+    ...task,
+    depends_on: task.depends_on?.filter((id) => !isGone(id)),
+    when: task.when && Object.fromEntries(Object.entries(task.when).filter(([id]) => !isGone(id))),
+    fallback: task.fallback && isGone(task.fallback) ? undefined : task.fallback,
+  };
 }
 
 export function remove(document: Document, selection: Partial<Selection>): Document {
@@ -48,13 +76,13 @@ export function remove(document: Document, selection: Partial<Selection>): Docum
   const connections = new Set(selection.connections?.map(connectionKey));
   const isCut = (source: string, target: string) =>
     tasks.has(source) || connections.has(connectionKey({ source, target }));
-  return {
+  return withoutIdlePins({
     ...document,
     tasks: document.tasks
       .filter((task) => !tasks.has(task.id))
-      .map((task) => withoutParents(task, (id) => isCut(id, task.id))),
+      .map((task) => withoutLinks(task, (id) => isCut(id, task.id))),
     notes: document.notes?.filter((note) => !notes.has(note.id)),
-  };
+  });
 }
 
 export function move(document: Document, selection: Partial<Selection>, by: Point): Document {
@@ -73,7 +101,12 @@ export function move(document: Document, selection: Partial<Selection>, by: Poin
 /** Routes a connection through task `id`, and pushes what follows to the right if there is no room. */
 export function insertInto(document: Document, { source, target }: Connection, id: string): Document {
   const cut = remove(document, { connections: [{ source, target }] });
-  const joined = connect(connect(cut, { source, target: id }), { source: id, target });
+  const outcomes = outcomesAlong(document, { source, target });
+  const routed = connect(connect(cut, { source, target: id }, outcomes), { source: id, target });
+  // With other parents the target would now run on any outcome, so it keeps its guard too.
+  const joined = changeTask(routed, target, (task) =>
+    outcomes.length && task.depends_on?.length !== 1 ? withGuard(task, source, outcomes) : task,
+  );
   const left = (of: string) => taskBox(joined.tasks.find((task) => task.id === of) ?? {}).x;
   const shortfall = (from: number, to: number) => (to - from < CARD.width + 40 ? from + PITCH.x - to : 0);
   const own = shortfall(left(source), left(id));
@@ -85,31 +118,37 @@ export function insertInto(document: Document, { source, target }: Connection, i
 /** Points a task at new ids. Its prompts are the server's to rewrite. */
 export function relink(task: Task, ids: ReadonlyMap<string, string>): Task {
   const aliases = Object.entries(task.input_from ?? {});
-  if (![task.id, ...(task.depends_on ?? []), ...aliases.map(([, id]) => id)].some((id) => ids.has(id)))
-    return task;
+  if (![task.id, ...linksOf(task), ...aliases.map(([, id]) => id)].some((id) => ids.has(id))) return task;
   const renamed = (id: string) => ids.get(id) ?? id;
   return {
     ...task,
     id: renamed(task.id),
     depends_on: task.depends_on?.map(renamed),
     input_from: Object.fromEntries(aliases.map(([alias, id]) => [alias, renamed(id)])),
+    when:
+      task.when && Object.fromEntries(Object.entries(task.when).map(([id, guard]) => [renamed(id), guard])),
+    fallback: task.fallback && renamed(task.fallback),
   };
 }
 
-/** The selection as a graph of its own, with the agents and variables that its tasks use. */
+/** The selection as a graph of its own, with the agents, variables and subgraphs that its tasks use. */
 export function extract(document: Document, selection: Selection): Document {
   const [taskIds, noteIds] = [new Set(selection.tasks), new Set(selection.notes)];
   const tasks = document.tasks.filter((task) => taskIds.has(task.id));
   const agentIds = new Set(tasks.flatMap(castOf));
   const agents = document.agents?.filter((agent) => agentIds.has(agent.id));
-  const expressions = (JSON.stringify([tasks, agents]).match(/\{[{%][^}]*/g) ?? []).join();
-  return {
+  const expressions = [
+    JSON.stringify([tasks, agents]).match(/\{[{%][^}]*/g),
+    tasks.map((task) => [task.for_each, task.repeat?.until, "expression" in task ? task.expression : ""]),
+  ].join();
+  return withoutIdlePins({
     name: document.name,
     variables: document.variables?.filter((variable) => expressions.includes(variable.name)),
     agents,
-    tasks: tasks.map((task) => withoutParents(task, (id) => !taskIds.has(id))),
+    tasks: tasks.map((task) => withoutLinks(task, (id) => !taskIds.has(id))),
     notes: document.notes?.filter((note) => noteIds.has(note.id)),
-  };
+    subgraphs: document.subgraphs,
+  });
 }
 
 /** The new id of each task of `part` whose own id `document` already uses. */
@@ -138,7 +177,8 @@ export function graft(
     agentIds.set(agent.id, id);
     if (!twin) agents.push({ ...agent, id });
   }
-  const tasks = part.tasks.map((task) => ({
+  const { subgraphs, tasks: pinned } = joinPins(document, part);
+  const tasks = pinned.map((task) => ({
     ...recast(task, agentIds),
     position: shift(taskBox(task), by),
   }));
@@ -156,6 +196,7 @@ export function graft(
         ...(part.variables ?? []).filter(({ name }) => !declared.has(name)),
       ],
       agents,
+      subgraphs,
       tasks: [...document.tasks, ...tasks],
       notes: [...(document.notes ?? []), ...notes],
     },

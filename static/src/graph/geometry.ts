@@ -1,3 +1,4 @@
+import { outcomesOf } from "./branches";
 import type { Document, Note, Point, Task } from "./document";
 
 export interface Box extends Point {
@@ -6,7 +7,7 @@ export interface Box extends Point {
 }
 
 export const GRID = 20;
-/** Cards have one size, so that nothing has to be measured before it is placed, culled or connected. */
+/** A card's size follows from its task, so that nothing has to be measured before it is placed, culled or connected. */
 export const CARD = { width: 220, height: 80 };
 export const PITCH = { x: 300, y: 120 };
 export const NOTE = { width: 220, height: 140 };
@@ -20,11 +21,18 @@ export const shift = (point: Point, by: Point): Point => ({ x: point.x + by.x, y
 export const centreOf = (box: Box): Point => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
 export const cardAround = ({ x, y }: Point): Point => ({ x: x - CARD.width / 2, y: y - CARD.height / 2 });
 
-export const taskBox = ({ position }: Pick<Task, "position">): Box => ({
-  x: position?.x ?? 0,
-  y: position?.y ?? 0,
+/** How far down a condition's card a row of its ports is. */
+export const portTop = (row: number) => (row + 1) * GRID;
+
+/** A condition has a row for each outcome, then its plain output. Any other card has only that, halfway down. */
+export const outputTop = (task: Partial<Task>) =>
+  task.type === "CONDITION" ? portTop(outcomesOf(task).length) : CARD.height / 2;
+
+export const taskBox = (task: Partial<Task>): Box => ({
+  x: task.position?.x ?? 0,
+  y: task.position?.y ?? 0,
   width: CARD.width,
-  height: CARD.height,
+  height: Math.max(CARD.height, outputTop(task) + GRID),
 });
 export const noteBox = ({ position, width = NOTE.width, height = NOTE.height }: Note): Box => ({
   ...position,
@@ -38,6 +46,12 @@ export const boxesOf = ({ tasks, notes = [] }: Pick<Document, "tasks" | "notes">
 
 export const inPort = (position: Point) => shift(position, { x: 0, y: CARD.height / 2 });
 export const outPort = (position: Point) => shift(position, { x: CARD.width, y: CARD.height / 2 });
+
+/** Where a connection leaves a task. On a condition, that depends on the outcome. */
+export function outputOf(task: Partial<Task>, outcome?: string) {
+  const row = outcome === undefined ? -1 : outcomesOf(task).indexOf(outcome);
+  return shift(taskBox(task), { x: CARD.width, y: row < 0 ? outputTop(task) : portTop(row) });
+}
 
 export const overlap = (a: Box, b: Box, margin = 0) =>
   a.x - margin < b.x + b.width &&

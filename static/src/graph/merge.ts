@@ -13,8 +13,9 @@ import {
   same,
   type Task,
 } from "./document";
-import { relink, remove, withoutParents } from "./edits";
+import { linksOf, relink, remove, withoutLinks } from "./edits";
 import { boxesOf, freeSpot, taskBox } from "./geometry";
+import { graphsRunBy, type Pin, pinOf } from "./pins";
 import { buildTopology } from "./topology";
 
 export type Side = "mine" | "theirs";
@@ -39,6 +40,8 @@ const LISTS = new Map([
 ]);
 /** Where something stands is not worth a question. */
 const PLACEMENT = ["position", "width", "height"];
+/** Lists in which each side's additions and removals can both stand. */
+const SETS = ["depends_on", "deliberation.participants", "team.members"];
 
 export function showValue(value: unknown): string {
   if (Array.isArray(value)) return value.map(showValue).join(", ");
@@ -46,6 +49,8 @@ export function showValue(value: unknown): string {
 }
 
 export const showField = (key: string) => key.replaceAll("_", " ");
+
+const showPin = ({ version }: Pin) => (version ? `Version ${version}` : "A copy from a file");
 
 const content = (item: Item) =>
   Object.fromEntries(Object.entries(item).filter(([key]) => !PLACEMENT.includes(key)));
@@ -60,9 +65,11 @@ function mergeValues(values: Three<unknown>, path: string[], settle: Settle): un
   if (same(base, mine)) return theirs;
   const field = path.length === 2 ? path[1] : undefined;
   if (field && PLACEMENT.includes(field)) return mine;
-  if (field === "depends_on")
+  if (SETS.includes(path.slice(1).join(".")))
     return mergeSets(values.map((ids) => new Set(ids as string[])) as Three<Set<string>>);
-  if (isRecord(mine) && isRecord(theirs)) {
+  // Tasks of two types share too few keys to be mixed.
+  const typeOf = (item: Item) => (path.length === 1 && item.type) || "SINGLE";
+  if (isRecord(mine) && isRecord(theirs) && typeOf(mine) === typeOf(theirs)) {
     const records = [isRecord(base) ? base : {}, mine, theirs];
     const fields = keysOf(mine, theirs).map((key) => {
       const three = records.map((record) => fieldOf(record, key)) as Three<unknown>;
@@ -98,6 +105,17 @@ function mergeList(
   });
 }
 
+/** A pin is one version of a graph, so it is taken whole from one side, for as long as a task runs it. */
+function mergePins(sides: Document[], tasks: Task[], settle: Settle): Pin[] {
+  return [...graphsRunBy(tasks)].flatMap((name) => {
+    const [base, mine, theirs] = sides.map((side) => pinOf(side, name));
+    if (!mine || !theirs) return mine ?? theirs ?? [];
+    if (same(base, theirs) || same(mine, theirs)) return mine;
+    if (same(base, mine)) return theirs;
+    return settle([`Subgraph “${name}”`], showPin(mine), showPin(theirs)) === "mine" ? mine : theirs;
+  });
+}
+
 /** Two tabs that each add a task give it the same id. They are different tasks, so mine steps aside. */
 function separateNewTasks(base: Document, mine: Document, theirs: Document): Document {
   const old = new Set(base.tasks.map((task) => task.id));
@@ -112,9 +130,10 @@ function separateNewTasks(base: Document, mine: Document, theirs: Document): Doc
   return { ...mine, tasks: mine.tasks.map((task) => relink(aside(task), ids)) };
 }
 
-function newConnections(base: Document, side: Document) {
-  const old = new Set(connectionsOf(base.tasks).map(connectionKey));
-  return connectionsOf(side.tasks).filter((connection) => !old.has(connectionKey(connection)));
+/** The tasks that a side has newly connected from, guarded on or fallen back on. */
+function newlyNeeded(base: Document, side: Document) {
+  const old = new Map(base.tasks.map((task) => [task.id, new Set(linksOf(task))]));
+  return side.tasks.flatMap((task) => linksOf(task).filter((id) => !old.get(task.id)?.has(id)));
 }
 
 /** Neither side has a cycle alone, so each cycle holds a connection that the chosen side lacks. */
@@ -159,20 +178,23 @@ export function merge(
   };
   const mine = separateNewTasks(base, own, theirs);
   const sides = [base, mine, theirs];
-  const reliedOn = (side: Document, list: string) =>
-    new Set(list === "tasks" ? newConnections(base, side).map(({ source }) => source) : []);
-  const fields = keysOf(mine, theirs).map((field) => {
-    const values = sides.map((side) => fieldOf(side, field)) as Three<unknown>;
-    const list = LISTS.get(field);
-    if (!list) return [field, mergeValues(values, ["Graph", field], settle)];
-    const relied = { mine: reliedOn(mine, field), theirs: reliedOn(theirs, field) };
-    return [
-      field,
-      mergeList(values.map((items) => items ?? []) as Three<Item[]>, list.noun, list.key, relied, settle),
-    ];
-  });
+  const reliedOn = (side: Document, list: string) => new Set(list === "tasks" ? newlyNeeded(base, side) : []);
+  const fields = keysOf(mine, theirs)
+    .filter((field) => field !== "subgraphs")
+    .map((field) => {
+      const values = sides.map((side) => fieldOf(side, field)) as Three<unknown>;
+      const list = LISTS.get(field);
+      if (!list) return [field, mergeValues(values, ["Graph", field], settle)];
+      const relied = { mine: reliedOn(mine, field), theirs: reliedOn(theirs, field) };
+      return [
+        field,
+        mergeList(values.map((items) => items ?? []) as Three<Item[]>, list.noun, list.key, relied, settle),
+      ];
+    });
   const merged = Object.fromEntries(fields) as Document;
   const ids = new Set(merged.tasks.map((task) => task.id));
-  const tasks = merged.tasks.map((task) => withoutParents(task, (id) => !ids.has(id)));
+  const tasks = merged.tasks.map((task) => withoutLinks(task, (id) => !ids.has(id)));
+  const subgraphs = mergePins(sides, tasks, settle);
+  if (subgraphs.length) merged.subgraphs = subgraphs;
   return { document: breakCycles({ ...merged, tasks }, { mine, theirs }, settle), conflicts };
 }

@@ -1,7 +1,8 @@
 /** The lines that connections follow. */
 
+import { wantedOutcomes } from "./branches";
 import type { Connection, Point, Task } from "./document";
-import { type Box, boundsOf, CARD, GRID, inPort, outPort, overlap, PITCH, taskBox } from "./geometry";
+import { type Box, boundsOf, CARD, GRID, inPort, outputOf, overlap, PITCH, taskBox } from "./geometry";
 import { topologyOf } from "./topology";
 
 type Curve = [Point, Point, Point, Point];
@@ -70,7 +71,7 @@ export function connectionNear(tasks: readonly Task[], point: Point, movingId?: 
   for (const [number, parents] of topologyOf(tasks).parents.entries()) {
     for (const parent of parents) {
       const [source, target] = [tasks[parent], tasks[number]] as [Task, Task];
-      const [from, to] = [outPort(taskBox(source)), inPort(taskBox(target))];
+      const [from, to] = [outputOf(source, wantedOutcomes(target, source.id)[0]), inPort(taskBox(target))];
       if (point.x < from.x || point.x > to.x) continue;
       for (const { x, y } of routeBetween(from, to, obstacles).flatMap(pointsOn)) {
         const distance = Math.hypot(x - point.x, y - point.y);

@@ -1,8 +1,9 @@
 /** Draws the whole graph from the document, because the page holds only the cards that are in view. */
 
 import { typeOf } from "../../canvas/taskTypes";
-import { connectionsOf, type Document, titleOf } from "../../graph/document";
-import { type Box, boundsOf, boxesOf, inPort, noteBox, outPort, taskBox } from "../../graph/geometry";
+import { wantedOutcomes } from "../../graph/branches";
+import { connectionsOf, type Document, type Point, type Task, titleOf } from "../../graph/document";
+import { type Box, boundsOf, boxesOf, inPort, noteBox, outputOf, taskBox } from "../../graph/geometry";
 import { obstaclesOf, pathBetween } from "../../graph/routing";
 import { toast } from "../../ui/toasts";
 
@@ -56,7 +57,16 @@ export async function drawPicture(graph: Document): Promise<Blob> {
     height: Math.ceil(height * scale),
   });
   const pen = canvas.getContext("2d") as Pen;
-  const colours = themeColours("bg", "raised", "border-strong", "edge", "text", "text-muted", "warning-soft");
+  const colours = themeColours(
+    "bg",
+    "raised",
+    "border-strong",
+    "edge",
+    "text",
+    "text-muted",
+    "warning",
+    "warning-soft",
+  );
   const { fontFamily } = getComputedStyle(document.body);
   const legible = scale >= 0.3;
 
@@ -85,13 +95,30 @@ export async function drawPicture(graph: Document): Promise<Blob> {
     write(note.text ?? "", box, 0, "13px", colours.text, Math.floor((box.height - PADDING) / LINE));
   }
   const obstacles = obstaclesOf(graph.tasks);
-  const boxes = new Map(graph.tasks.map((task) => [task.id, taskBox(task)]));
-  Object.assign(pen, { fillStyle: colours.edge, strokeStyle: colours.edge, lineWidth: 1.5 });
-  for (const { source, target } of connectionsOf(graph.tasks)) {
-    const end = inPort(boxes.get(target) as Box);
-    pen.stroke(new Path2D(pathBetween(outPort(boxes.get(source) as Box), end, obstacles)));
+  const tasks = new Map(graph.tasks.map((task) => [task.id, task]));
+  function link(from: Point, target: Task, colour: string, label = "") {
+    const end = inPort(taskBox(target));
+    Object.assign(pen, {
+      fillStyle: colour,
+      strokeStyle: colour,
+      lineWidth: 1.5,
+      font: `11px ${fontFamily}`,
+    });
+    pen.stroke(new Path2D(pathBetween(from, end, obstacles)));
     pen.fill(new Path2D(`M${end.x},${end.y}l-8,-4.5v9z`));
+    if (label && legible) pen.fillText(label, end.x - 10 - pen.measureText(label).width, end.y - 8);
   }
+  for (const { source, target } of connectionsOf(graph.tasks)) {
+    const wanted = wantedOutcomes(tasks.get(target), source);
+    const colour = colours[wanted.length ? "text-muted" : "edge"];
+    link(outputOf(tasks.get(source) ?? {}, wanted[0]), tasks.get(target) as Task, colour, wanted.join(", "));
+  }
+  pen.setLineDash([5, 4]);
+  for (const task of graph.tasks) {
+    const spare = tasks.get(task.fallback ?? "");
+    if (spare) link(outputOf(task), spare, colours.warning, "if it fails");
+  }
+  pen.setLineDash([]);
   for (const task of graph.tasks) {
     const [box, { byline, gist }] = [taskBox(task), typeOf(task)];
     panel(box, colours.raised);

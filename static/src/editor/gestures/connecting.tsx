@@ -8,18 +8,30 @@ import {
 } from "@xyflow/react";
 import { useEffect, useMemo, useRef } from "react";
 import { type CanvasEdge, idInDocument } from "../../canvas/elements";
+import { outcomeAt } from "../../canvas/OutcomePorts";
+import { outcomesOf } from "../../graph/branches";
 import { cycleClosedBy } from "../../graph/cycles";
-import type { Connection, Point } from "../../graph/document";
-import { CARD, inPort, outPort, overlap, taskBox } from "../../graph/geometry";
+import type { Connection, Point, Task } from "../../graph/document";
+import { CARD, GRID, inPort, outputOf, overlap, taskBox } from "../../graph/geometry";
 import { pathBetween } from "../../graph/routing";
 import { topologyOf } from "../../graph/topology";
 import { addTask, connectTasks } from "../actions";
 import { useEditor } from "../store";
 
-type Port = { nodeId: string; type: string };
+type Port = { nodeId: string; type: string; id?: string | null };
 
 /** How far outside a card the pointer may be, which covers its ports. */
 const REACH = 22;
+
+function outcomeOf({ nodeId, id }: Port) {
+  if (!id) return undefined;
+  const own = idInDocument(nodeId);
+  return outcomeAt(outcomesOf(useEditor.getState().document.tasks.find((task) => task.id === own)), id);
+}
+
+/** A drag that ends on a condition takes the port in the pointer's row. */
+const outcomeNear = (task: Task, pointer: Point) =>
+  outcomesOf(task).find((outcome) => pointer.y < outputOf(task, outcome).y + GRID / 2);
 
 /** The task under the pointer, and the connection that a drop there would make. */
 function aim(from: Port, pointer: Point) {
@@ -31,10 +43,15 @@ function aim(from: Port, pointer: Point) {
     tasks.findLast((task) => overlap(taskBox(task), spot)) ??
     tasks.findLast((task) => overlap(taskBox(task), spot, REACH));
   if (!task) return null;
-  const port = (forwards ? inPort : outPort)(taskBox(task));
+  const outcome = forwards ? outcomeOf(from) : outcomeNear(task, pointer);
+  const port = forwards ? inPort(taskBox(task)) : outputOf(task, outcome);
   // Every drag begins on its own card, so only that card's other port counts as a loop.
   if (task.id === own && Math.abs(pointer.x - port.x) > REACH) return { port: pointer, connection: null };
-  return { port, connection: forwards ? { source: own, target: task.id } : { source: task.id, target: own } };
+  return {
+    port,
+    outcome,
+    connection: forwards ? { source: own, target: task.id } : { source: task.id, target: own },
+  };
 }
 
 export function DraftConnection({ fromHandle, fromX, fromY, pointer }: ConnectionLineComponentProps) {
@@ -88,10 +105,11 @@ export function useConnecting() {
         if (!fromHandle || !document.elementFromPoint(x, y)?.closest(".react-flow__pane")) return;
         const at = screenToFlowPosition({ x, y }, { snapToGrid: false });
         const aimed = aim(fromHandle, at);
-        if (aimed?.connection) connectTasks(aimed.connection, old);
+        if (aimed?.connection) connectTasks(aimed.connection, old, aimed.outcome);
         if (aimed || old) return;
         const [own, top] = [idInDocument(fromHandle.nodeId), at.y - CARD.height / 2];
-        if (fromHandle.type === "source") addTask({ at: { x: at.x, y: top }, after: own });
+        if (fromHandle.type === "source")
+          addTask({ at: { x: at.x, y: top }, after: own, outcome: outcomeOf(fromHandle) });
         else addTask({ at: { x: at.x - CARD.width, y: top }, before: own });
       },
     }),

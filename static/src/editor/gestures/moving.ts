@@ -23,7 +23,8 @@ function insertionFor(moving: Moving) {
   const { tasks } = useEditor.getState().document;
   const { numbers, parents, children } = topologyOf(tasks);
   const number = numbers.get(id) ?? -1;
-  if (parents[number]?.length || children[number]?.length) return null;
+  if (parents[number]?.length || children[number]?.length || tasks.some((task) => task.fallback === id))
+    return null;
   const connection = connectionNear(tasks, centreOf({ ...taskBox({}), ...box }), id);
   return connection && { connection, id };
 }

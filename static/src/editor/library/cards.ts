@@ -48,4 +48,6 @@ export function assignAgent(taskId: string, agent: Agent) {
 
 /** Whether the task has one agent, which a card could replace. */
 export const takesAgent = (task?: Task) =>
-  Boolean(task && ((task.type ?? "SINGLE") === "SINGLE" || "agent_id" in task));
+  Boolean(
+    task && (["SINGLE", "PLANNER"].includes(task.type ?? "SINGLE") || ("agent_id" in task && task.agent_id)),
+  );
