@@ -4,7 +4,17 @@ from django.contrib.auth.models import AbstractBaseUser, AnonymousUser
 
 from editor.graph.nesting import with_subgraphs
 from editor.graph.schema import Document, Subgraph
-from editor.models import Graph
+from editor.models import Graph, GraphVersion
+
+
+def newer_version(graph: Graph) -> GraphVersion | None:
+    """`swarm run` files new versions and leaves the draft alone, so a version can be the newer of the two."""
+    return graph.versions.filter(created_at__gt=graph.updated_at).first()
+
+
+def pin(graph: Graph) -> Subgraph:
+    version = newer_version(graph) or graph.snapshot()
+    return Subgraph(version=version.number, document=Document.model_validate(version.document))
 
 
 def with_saved_subgraphs(document: Document, user: AbstractBaseUser | AnonymousUser) -> Document:
@@ -12,10 +22,6 @@ def with_saved_subgraphs(document: Document, user: AbstractBaseUser | AnonymousU
 
     def find(name: str) -> Subgraph | None:
         graph = Graph.objects.named(user, name)
-        if graph is None:
-            return None
-        # `swarm run` files new versions and leaves the draft alone, so a version can be the newer of the two.
-        version = graph.versions.filter(created_at__gt=graph.updated_at).first() or graph.snapshot()
-        return Subgraph(version=version.number, document=Document.model_validate(version.document))
+        return pin(graph) if graph else None
 
     return with_subgraphs(document, find)

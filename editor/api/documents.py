@@ -19,9 +19,10 @@ from editor.graph.fallbacks import plan
 from editor.graph.formats.reading import read
 from editor.graph.formats.writing import WRITERS, json_schema
 from editor.graph.loading import FORMATS, load_data
+from editor.graph.parts import Id
 from editor.graph.preview import Preview, preview
 from editor.graph.problems import GraphError, Problem
-from editor.graph.renaming import Kind, rename
+from editor.graph.renaming import Kind, rename, rename_tasks
 from editor.graph.schema import Document
 from editor.graph.validation import find_problems, require_storable
 from editor.tools import known_tools
@@ -43,6 +44,10 @@ class Rename(DocumentBody):
     old: str
     new: str
     task_id: str | None = Field(None, description="The task that an alias belongs to.")
+
+
+class RenameTasks(DocumentBody):
+    ids: dict[str, Id] = Field(description="New ids, by old id. No task may have one of them yet.")
 
 
 class Export(DocumentBody):
@@ -92,6 +97,14 @@ def rename_part(request: Request) -> Response:
     return Response(
         {"document": rename(body.document, body.part, body.old, body.new, body.task_id).as_json()}
     )
+
+
+@extend_schema(request=RenameTasks, responses={200: DocumentBody, 400: Error})
+@api_view(["POST"])
+def rename_several(request: Request) -> Response:
+    """The document with new ids for many tasks at once, as a paste needs."""
+    body = parse_body(request, RenameTasks)
+    return Response({"document": rename_tasks(body.document, body.ids).as_json()})
 
 
 @extend_schema(request=Export, responses={200: Exported, 400: Error})

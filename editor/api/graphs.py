@@ -14,8 +14,8 @@ from rest_framework.views import APIView
 from editor import models
 from editor.api.bodies import DocumentBody, Row
 from editor.api.errors import Error, Refusal, parse_body
-from editor.graph.schema import Document
-from editor.saved_graphs import with_saved_subgraphs
+from editor.graph.schema import Document, Subgraph
+from editor.saved_graphs import newer_version, pin, with_saved_subgraphs
 
 
 class GraphSummary(Row):
@@ -132,6 +132,21 @@ class GraphRestoreView(APIView):
         graph.deleted_at = None
         graph.save(update_fields=["deleted_at"])
         return Response(Graph.of(graph))
+
+
+class PinView(APIView):
+    @extend_schema(responses=DocumentBody)
+    def get(self, request: Request, graph_id: UUID) -> Response:
+        """What a pin made now would hold."""
+        graph = _graph(request, graph_id)
+        return Response({"document": (newer_version(graph) or graph).document})
+
+    @extend_schema(request=None, responses=Subgraph)
+    def post(self, request: Request, graph_id: UUID) -> Response:
+        """Keep the graph as a version, and give the copy that goes in another graph's `subgraphs`."""
+        pinned = pin(_graph(request, graph_id))
+        document = with_saved_subgraphs(pinned.document, request.user)
+        return Response({"version": pinned.version, "document": document.as_json()})
 
 
 class VersionsView(APIView):

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container, Mapping
+from functools import partial
 from typing import Literal
 
 from editor.graph.problems import GraphError, quoted
@@ -61,13 +62,45 @@ def rename(document: Document, kind: Kind, old: str, new: str, task_id: str | No
             _rewrite_everywhere(renamed, old, rewrite)
         case "task":
             for task in renamed.tasks:
-                task.id = swap(task.id)
-                task.depends_on = [swap(parent) for parent in task.depends_on]
-                task.input_from = {alias: swap(target) for alias, target in task.input_from.items()}
-                task.when = {swap(condition): outcome for condition, outcome in task.when.items()}
-                task.fallback = swap(task.fallback)
+                _relink(task, swap)
             _rewrite_everywhere(renamed, old, rewrite)
     return renamed
+
+
+def rename_tasks(document: Document, ids: Mapping[str, str]) -> Document:
+    """Many at once, in one pass over the templates."""
+    renamed = document.model_copy(deep=True)
+    taken = set(_owners(renamed, "task", None))
+    for new in ids.values():
+        if new in taken:
+            raise GraphError.because(f"The name {quoted(new)} is taken.", "name_clash")
+        taken.add(new)
+
+    def rewrite(source: str, aliases: Container[str] = ()) -> str:
+        try:
+            named = compile_template(source).names
+        except TemplateError:
+            named = tuple(old for old in ids if old in source)
+        for old in named:
+            if old in ids and old not in aliases:
+                source = rewrite_name(source, old, ids[old])
+        return source
+
+    for task in renamed.tasks:
+        _relink(task, lambda name: ids.get(name, name))
+        rewrite_task(task, partial(rewrite, aliases=task.input_from))
+    for agent in renamed.agents:
+        agent.system_prompt = rewrite(agent.system_prompt)
+    renamed.output = rewrite(renamed.output)
+    return renamed
+
+
+def _relink(task: Task, swap: Callable[[str], str]) -> None:
+    task.id = swap(task.id)
+    task.depends_on = [swap(parent) for parent in task.depends_on]
+    task.input_from = {alias: swap(target) for alias, target in task.input_from.items()}
+    task.when = {swap(condition): outcome for condition, outcome in task.when.items()}
+    task.fallback = swap(task.fallback)
 
 
 def _owners(document: Document, kind: Kind, task_id: str | None) -> dict[str, list[str]]:

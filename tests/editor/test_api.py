@@ -91,7 +91,7 @@ def test_only_the_owner_reaches_a_graph(db, django_user_model, outsider_api):
     url = f"/api/graphs/{member.post('/api/graphs/', {'document': chain(1)}).json()['id']}/"
     body = {"document": chain(2), "base_revision": 1, "name": "x"}
     routes = ["get ", "put ", "post versions/", "get versions/", "get versions/1/", "patch versions/1/"]
-    for route in [*routes, "post versions/1/restore/", "delete ", "post restore/"]:
+    for route in [*routes, "post versions/1/restore/", "get pin/", "post pin/", "delete ", "post restore/"]:
         method, path = route.split(" ")
         data = None if method == "get" else body | {"base_revision": Graph.objects.get().revision}
         statuses = [
