@@ -21,8 +21,9 @@ from runs.events import save_with_event
 from runs.journal.batch import save_tasks
 from runs.llm.endpoint import ProviderSetupError
 from runs.models import Request, Run, StepStatus, TaskRun
-from runs.pinning import NoProviderError, endpoints_for, pin_models
+from runs.pinning import NoProviderError, Pins, endpoints_for, pin_models
 from runs.replies import PersonReply
+from runs.steering.wishes import steer
 from runs.tools.inputs import InputFiles
 from runs.tools.registry import known_names
 
@@ -38,6 +39,7 @@ def plan_run(
     token_budget: int | None,
     usd_budget: float | None = None,
     files: InputFiles | None = None,
+    models: Pins | None = None,
 ) -> Run:
     """An unsaved run. All that can be refused before spending is refused here."""
     if problems := find_problems(document, known_names()):
@@ -48,7 +50,11 @@ def plan_run(
     )
     run.token_budget = token_budget or settings.SWARM_TOKEN_BUDGET
     run.usd_budget = usd_budget or run.usd_budget
-    pin(run, document)
+    if models is None:
+        pin(run, document)
+    else:
+        run.agent_models = models
+        recheck_models(run, use_current_models=False)
     return run
 
 
@@ -128,6 +134,7 @@ def resume(
     recheck_models(run, use_current_models)
     # A pause changes nothing about a failure. Only a run that has ended gives its failed tasks a new attempt.
     reopened = reopen(run) if run.finished_at else []
+    steer(run, only=None, up_to="")
     settle(run, RunStatus.QUEUED, tasks=reopened)
     return run
 

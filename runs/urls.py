@@ -1,9 +1,14 @@
 from django.urls import path
 
-from runs.api import artifacts, history, prices, providers, runs, tasks, tool_servers, tools
+from runs.api import artifacts, history, prices, providers, runs, steering, tasks, tool_servers, tools
 
 urlpatterns = [
     path("graphs/<uuid:graph_id>/runs/", runs.start),
+    path("graphs/<uuid:graph_id>/changes/", steering.changes),
+    path("graphs/<uuid:graph_id>/pins/", steering.pins),
+    path("runs/<uuid:run_id>/fork/", steering.fork),
+    path("runs/<uuid:run_id>/correct/", steering.correct),
+    path("runs/<uuid:run_id>/saving/", steering.saving),
     path("inbox/", tasks.inbox),
     path("runs/", history.HistoryView.as_view()),
     path("runs/<uuid:run_id>/", runs.detail),

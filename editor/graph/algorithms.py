@@ -85,6 +85,15 @@ def ancestors(parents: Parents, task: str) -> list[str]:
     return found[1:]
 
 
+def descendants(parents: Parents, task: str) -> list[str]:
+    """Nearest first."""
+    children: dict[str, list[str]] = {name: [] for name in parents}
+    for child, its_parents in parents.items():
+        for parent in its_parents:
+            children[parent].append(child)
+    return ancestors(children, task)
+
+
 def among_ancestors(parents: Parents, asked: Mapping[str, Collection[str]]) -> set[tuple[str, str]]:
     """The (task, other) pairs from `asked` in which other is an ancestor of task. Needs an acyclic graph.
 

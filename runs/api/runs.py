@@ -22,7 +22,10 @@ from runs import controls
 from runs.events import announce_control
 from runs.models import Run
 from runs.replies import RunDetail, run_json
-from runs.tasks.graph_run import recorded_changes
+from runs.steering import starting, stopped
+from runs.steering.starting import Departure
+from runs.steering.stopped import Stride
+from runs.tasks.nodes import recorded_changes
 from runs.tools import grants
 from runs.tools.grants import Mode
 from runs.tools.inputs import InputFiles
@@ -37,14 +40,18 @@ class Budgeted(BaseModel):
     usd_budget: float | None = Field(default=None, gt=0, le=10**9, description="In US dollars.")
 
 
-class RunRequest(Budgeted):
+class RunRequest(Budgeted, Departure):
     inputs: dict[str, Any] = {}
     rehearsal: bool = False
+    use_pins: bool = Field(default=False, description="For the editor. It is refused with an API token.")
     grants: dict[str, Mode] = Field(default={}, description="Tools to grant this graph, for later runs too.")
 
 
 class ResumeRequest(Budgeted):
     use_current_models: bool = False
+    step: Stride | None = Field(default=None, description="Pause again after one task or one layer.")
+    task: str = Field(default="", description="With `step`: which of the ready tasks to run.")
+    up_to: str = Field(default="", description="Pause again once this task has ended.")
 
 
 def visible_run(request: Request, run_id: UUID) -> Run:
@@ -53,6 +60,20 @@ def visible_run(request: Request, run_id: UUID) -> Run:
 
 def reply_with(request: Request, run: Run, status: int = 200) -> Response:
     return Response(run_json(run, summaries=request.query_params.get("summaries") != "false"), status)
+
+
+def announce_start(request: Request, run: Run) -> Response:
+    response = reply_with(request, run, 201)
+    async_to_sync(announce_control)(run)
+    return response
+
+
+def pins_for(request: Request, graph: Graph) -> dict[str, str]:
+    if request.auth:
+        raise Refusal(
+            "Pinned results are for the editor, and never reach a run started with a token.", "no_pins"
+        )
+    return dict(graph.pins.values_list("task_id", "text"))
 
 
 def steer(request: Request, run_id: UUID, control: Callable[[UUID], Run]) -> Response:
@@ -78,14 +99,14 @@ def start(request: Request, graph_id: UUID) -> Response:
         usd_budget=body.usd_budget,
         files=files,
     )
+    starting.prepare(run, document, body, request.user, pins_for(request, graph) if body.use_pins else {})
     with transaction.atomic():
         grants.change(graph, body.grants, request.user)
         if not body.rehearsal:
             grants.require(document, grants.modes_of(graph))
         controls.queue_run(run, document, graph.snapshot(document), request.user, files)
-    response = reply_with(request, run, 201)
-    async_to_sync(announce_control)(run)
-    return response
+        starting.depart(run, document, body, request.user)
+    return announce_start(request, run)
 
 
 @extend_schema(parameters=[SUMMARIES], responses=RunDetail)
@@ -125,4 +146,4 @@ def cancel(request: Request, run_id: UUID) -> Response:
 def resume(request: Request, run_id: UUID) -> Response:
     """Continue a paused, failed or cancelled run, keeping its finished work."""
     options = parse_body(request, ResumeRequest).model_dump()
-    return steer(request, run_id, lambda run_id: controls.resume(run_id, **options))
+    return steer(request, run_id, lambda run_id: stopped.resume(run_id, **options))

@@ -22,7 +22,7 @@ from runs.engine.status import TaskStatus
 from runs.inbox import described, waiting_steps
 from runs.models import Form, PartKind, Run, Step, TaskPart
 from runs.replies import OpenQuestion, PersonReply, RunDetail, StepDetail, TaskDetail
-from runs.tasks.graph_run import recorded_changes
+from runs.tasks.nodes import recorded_changes
 from runs.tasks.single import ballot
 
 PAGE_SIZE = 200

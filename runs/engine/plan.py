@@ -16,6 +16,7 @@ class Node:
     fallback: str = ""
     needs_slot: bool = True
     dropped_by: str = ""
+    breakpoint: bool = False
 
 
 class Growth(NamedTuple):

@@ -27,6 +27,9 @@ class Scheduler:
         outcomes: Mapping[str, str] | None = None,
     ) -> None:
         self.paused = False
+        self.allowed: set[str] | None = None  # If set, the run pauses once only other tasks could start.
+        self.breakpoints: list[str] = []  # The ready tasks that have one.
+        self._held_back: list[str] = []
         self._tasks = Readiness(nodes, statuses or {}, outcomes or {})
         self.statuses = self._tasks.statuses
         self._free_slots = slots
@@ -75,6 +78,7 @@ class Scheduler:
     def decide(self) -> list[Instruction]:
         """What follows from the events since the last call."""
         instructions = self._tasks.instructions
+        self._hold_back()
         if self.paused or self._tasks.aborted:
             instructions += [Refuse(task_id) for task_id, count in self._wanted.items() if count]
             self._wanted.clear()
@@ -96,7 +100,22 @@ class Scheduler:
             return RunStatus.PAUSED
         if TaskStatus.WAITING in self.statuses.values():
             return RunStatus.WAITING
+        if self._held_back:
+            return RunStatus.PAUSED
         return RunStatus.FAILED if self._tasks.failed else RunStatus.COMPLETED
+
+    def allow(self, allowed: set[str] | None) -> None:
+        self.allowed = allowed
+        self._tasks.ready += self._held_back
+        self._held_back = []
+
+    def _hold_back(self) -> None:
+        ready, nodes, allowed = self._tasks.ready, self._tasks.nodes, self.allowed
+        if allowed is not None:
+            self._held_back += [task_id for task_id in ready if task_id not in allowed]
+            ready[:] = [task_id for task_id in ready if task_id in allowed]
+        self.breakpoints = [task_id for task_id in ready if nodes[task_id].breakpoint]
+        self.paused |= bool(self.breakpoints)
 
     def _start_ready_tasks(self) -> None:
         for task_id in self._tasks.ready:

@@ -18,7 +18,9 @@ from runs.events import split_changes
 from runs.journal.batch import SPENDING, TOTALS, Batch
 from runs.journal.writer import Writer
 from runs.llm.answer import Tokens
+from runs.llm.errors import ContextOverflowError
 from runs.models import PartKind, Run, Standing, Step, StepKind, StepStatus, TaskPart, TaskRun
+from runs.reuse.precedent import OVERFLOW, Precedent, worth_of
 
 
 def digest_of(*parts: Any) -> str:
@@ -51,13 +53,16 @@ class Journal:
         parts: Iterable[TaskPart],
         steps: Iterable[Step],
         writer: Writer,
+        precedent: Precedent | None = None,
     ) -> None:
-        self.run = run
+        self.run, self.precedent = run, precedent
         self.tasks = {task.task_id: task for task in tasks}
         # Set if a write fails. Nothing more is written then, since later changes would build on lost ones.
         self.failure: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
         self._writer = writer
         self._latest = {(step.task_id, step.key): step for step in steps}
+        if precedent:
+            precedent.resume(self._latest.values())
         self._parts = {(part.task_id, part.key): part for part in parts}
         self._changed_parts: dict[tuple[str, str], TaskPart] = {}
         self._stored_messages: set[str] = set()
@@ -74,7 +79,7 @@ class Journal:
         gate: AbstractAsyncContextManager[None],
     ) -> Any:
         """Return the recorded result if there is one. Otherwise pass the gate, do the work and commit it."""
-        if (step := self.recall(request)) and step.status == StepStatus.COMPLETED:
+        if step := self.finished(request):
             return step.result
         async with gate:
             step = self.begin(request, StepStatus.RUNNING)
@@ -82,7 +87,10 @@ class Journal:
                 step.result = await work(step)
             except TaskError as error:
                 # Not awaited, so that it commits together with the failure of its task.
-                step.error = str(error)
+                step.error, step.footprint = (
+                    str(error),
+                    OVERFLOW if isinstance(error, ContextOverflowError) else None,
+                )
                 self.end(step, StepStatus.FAILED)
                 raise
             except BaseException:
@@ -91,6 +99,30 @@ class Journal:
             self.end(step, StepStatus.COMPLETED)
             await self.commit()
             return step.result
+
+    def finished(self, request: StepRequest) -> Step | None:
+        """This request's completed step, from this run or else from the one that it reuses."""
+        if step := self.recall(request):
+            return step if step.status == StepStatus.COMPLETED else None
+        if not self.precedent or request.kind == StepKind.TOOL:  # The toolbox must also look at the files.
+            return None
+        earlier = self.precedent.take(request.task_id, request.key, request.digest)
+        if earlier and earlier.footprint == OVERFLOW:
+            step = self.copy(request, earlier, StepStatus.FAILED)
+            raise ContextOverflowError(step.error)
+        return earlier and self.copy(request, earlier)
+
+    def copy(self, request: StepRequest, earlier: Step, status: StepStatus = StepStatus.COMPLETED) -> Step:
+        """Free and repeatable, so nothing waits for its commit."""
+        step = self.begin(request, status)
+        step.reused, step.result, step.error, step.finished_at = (
+            True,
+            earlier.result,
+            earlier.error,
+            step.started_at,
+        )
+        step.footprint = worth_of(earlier) if status == StepStatus.COMPLETED else earlier.footprint
+        return step
 
     def recall(self, request: StepRequest) -> Step | None:
         """The latest attempt at this very request."""
@@ -120,6 +152,8 @@ class Journal:
             last_message=digests[-1],
             started_at=timezone.now(),
         )
+        if self.precedent:
+            self.precedent.note(step)
         self._step_changed(step)
         return step
 

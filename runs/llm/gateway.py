@@ -20,7 +20,7 @@ from runs.journal.journal import Journal, StepRequest
 from runs.llm.answer import Answer, Assembly
 from runs.llm.errors import ProviderError, TransientError
 from runs.llm.rehearsal import StandIn, placeholder
-from runs.models import Step, StepKind, StepStatus
+from runs.models import Step, StepKind
 from runs.pinning import pin_name
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ class Gateway:
         """Ask the agent's model, and then each of its fallback models in turn."""
         requests = [self._request(call, number) for number in range(len(call.agent.fallback_models) + 1)]
         for request in requests[1:]:  # A fallback's recorded answer stands, even if the first model is back.
-            if (step := self._journal.recall(request)) and step.status == StepStatus.COMPLETED:
+            if step := self._journal.finished(request):
                 return cast(Answer, step.result)
         for request in requests[:-1]:
             try:

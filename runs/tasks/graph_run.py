@@ -3,45 +3,30 @@
 import asyncio
 import logging
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
-from editor.graph.fallbacks import fallback_owners, plan
+from editor.graph.fallbacks import fallback_owners
 from editor.graph.growth import Change, grown
 from editor.graph.nesting import qualified_agents
 from editor.graph.problems import quoted
 from editor.graph.prompts import Prompter, TaskResult
 from editor.graph.schema import Document
-from editor.graph.task_types import PlannerTask, Task, wanted_outcomes
+from editor.graph.task_types import Task
 from runs.engine.driver import Driver
-from runs.engine.plan import Completion, Growth, Move, Node, Record, Substitute, Unhandled
+from runs.engine.plan import Completion, Growth, Move, Record, Substitute, Unhandled
 from runs.engine.scheduler import Scheduler
 from runs.engine.status import TaskStatus
 from runs.engine.stops import AwaitingPerson, Suspended
 from runs.models import PartKind, Standing
+from runs.steering.course import Course
 from runs.tasks.executors import execute
 from runs.tasks.loops import with_loops
+from runs.tasks.nodes import node_of, nodes_of, outcome_of, recorded_changes
 from runs.tasks.scope import FAILURES, RunContext, Scope
 
 logger = logging.getLogger(__name__)
-
-
-def node_of(task: Task) -> Node:
-    needs_slot = bool(task.agent_ids())
-    return Node(task.depends_on, wanted_outcomes(task), task.join, task.on_failure, task.fallback, needs_slot)
-
-
-def outcome_of(summary: str) -> str:
-    return summary[:201].strip()  # A fallback of any type may stand in for a condition.
-
-
-def recorded_changes(document: Document, row_of: Callable[[Task], Standing]) -> dict[str, Change]:
-    """What each planner that has completed did, including planners that planners added."""
-    changes, tasks = {}, list(document.tasks)
-    for task in tasks:
-        if isinstance(task, PlannerTask) and (row := row_of(task)).status == TaskStatus.COMPLETED:
-            changes[task.id] = Change.model_validate(row.data)
-            tasks += changes[task.id].added
-    return changes
+perform = partial(with_loops, execute)
 
 
 class GraphRun:
@@ -57,7 +42,9 @@ class GraphRun:
         on_move: Callable[[Any], None],
         outer: Scope | None = None,
         prefix: str = "",
+        course: Course | None = None,
     ) -> None:
+        self._course = course
         self.prefix, self._outer, self._row_of, self._on_move = prefix, outer, row_of, on_move
         self._changes = recorded_changes(document, row_of)
         self.added_by = {
@@ -74,17 +61,20 @@ class GraphRun:
         }
         self.prompter = Prompter(self.document, inputs, self.results, self._note_reading)
         self._owners = fallback_owners(document.tasks)
-        self.driver = Driver(self._scheduler(), self._execute, self._record)
+        self.scheduler = self._scheduler()
+        self._limit()
+        self.driver = Driver(self.scheduler, self._execute, self._record)
 
     def _scheduler(self) -> Scheduler:
-        tasks = {task.id: task for task in self.document.tasks}
-        nodes = {task_id: node_of(tasks[task_id]) for layer in plan(self.document.tasks) for task_id in layer}
-        for planner, change in self._changes.items():
-            for task_id in change.dropped:
-                nodes[task_id].dropped_by = planner
+        nodes = nodes_of(self.document, self._changes)
+        nodes = self._course.nodes(self.document, nodes) if self._course else nodes
         statuses = {task_id: TaskStatus(row.status) for task_id, row in self._rows.items()}
         outcomes = {task_id: outcome_of(result.summary) for task_id, result in self.results.items()}
         return Scheduler(nodes, self.document.max_concurrency, statuses, outcomes)
+
+    def _limit(self) -> None:
+        if self._course:
+            self.scheduler.allow(self._course.allowed(self.document))
 
     def nested(self, outer: Scope, document: Document, inputs: Mapping[str, Any], prefix: str) -> "GraphRun":
         """Its own slots only bound how many of its tasks go at once. Each call still takes one of the run's."""
@@ -106,6 +96,7 @@ class GraphRun:
         self.added_by |= {task.id: planner for task in change.added}
         self.document = self._grown()
         self.prompter = Prompter(self.document, self.prompter.inputs, self.results, self._note_reading)
+        self._limit()
 
     def _grown(self) -> Document:
         # Not in the order in which planners finished, or a resume could reorder a prompt and pay for it again.
@@ -133,7 +124,8 @@ class GraphRun:
         scope = self._scope(task_id)
         try:
             self.run.driver.stop_if_pausing()
-            self.results[task_id] = result = await with_loops(execute, scope)
+            work = self._course.perform(scope, perform) if self._course else perform(scope)
+            self.results[task_id] = result = await work
         except Suspended:
             if self._outer:  # Its driver has not been told of the pause, and would start the task again.
                 self.driver.pause()

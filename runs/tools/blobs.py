@@ -37,6 +37,15 @@ class Blobs:
                 self._stored[digest] = default_storage.save(f"{self._folder}/{digest}", File(stream))
         return Content(form, digest, size, self._stored[digest])
 
+    def adopt(self, content: Content) -> Content:
+        """A copy of another run's content, which must outlive that run."""
+        if content.blob and content.digest not in self._stored:
+            with open_blob(content.blob) as stream:
+                self._stored[content.digest] = default_storage.save(
+                    f"{self._folder}/{content.digest}", File(stream)
+                )
+        return content._replace(blob=self._stored[content.digest]) if content.blob else content
+
 
 def open_blob(name: str) -> IO[bytes]:
     return default_storage.open(name)

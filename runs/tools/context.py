@@ -15,7 +15,7 @@ if TYPE_CHECKING:  # A module of tools can be imported without Django.
     from runs.models import Artifact
     from runs.tools.blobs import Content
     from runs.tools.resources import Resources
-    from runs.tools.workspace import Workspace
+    from runs.tools.workspace import Files, Workspace
 
 T = TypeVar("T")
 MAX_OUTPUT_CHARACTERS = 30_000
@@ -30,10 +30,16 @@ class ToolContext:
 
     def __init__(self, workspace: "Workspace", resources: "Resources") -> None:
         self._blobs, self._resources = workspace.blobs, resources
-        self.files = workspace.files
+        self.snapshot = workspace.files
+        self.saw_every_path = False  # Otherwise a later run may reuse the call, whatever other files it has.
         self.read_paths: set[str] = set()
         self.changes: dict[str, Content] = {}
         self.interrupts: list[Callable[[], object]] = []
+
+    @property
+    def files(self) -> "Files":
+        self.saw_every_path = True
+        return self.snapshot
 
     def paths(self) -> list[str]:
         """Every file, in order."""
@@ -48,12 +54,13 @@ class ToolContext:
     def find(self, path: str) -> "Artifact":
         path = confine(path)
         for step in (path, *folders_of(path)):
-            if step in self.files and self.files[step].form == "link":
+            if step in self.snapshot and self.snapshot[step].form == "link":
+                self.saw_every_path = True
                 raise ToolError(
                     f"{quoted(step)} is a link, and links are not followed. Give the file's own path."
                 )
-        if path in self.files and self.files[path].has_content:
-            return self.files[path]
+        if path in self.snapshot and self.snapshot[path].has_content:
+            return self.snapshot[path]
         if path == "." or path in self.files or any(other.startswith(f"{path}/") for other in self.files):
             raise ToolError(f"{quoted(path)} is a folder, not a file.")
         namesakes = [other for other in self.paths() if posixpath.basename(other) == posixpath.basename(path)]
@@ -66,9 +73,13 @@ class ToolContext:
         """Make this the file's next version. Returns the path as it is stored."""
         if path.endswith("/") or (path := confine(path)) == ".":
             raise ToolError(f"{quoted(path)} names a folder. Give a file's path.")
-        form = self.find(path).form if path in self.files else "file"
+        form = self.find(path).form if path in self.snapshot else "file"
         self.changes[path] = self._blobs.store(content, form)
         return path
+
+    def adopt(self, changes: "dict[str, Content]") -> None:
+        """Make the changes that this call made in an earlier run."""
+        self.changes = {path: self._blobs.adopt(content) for path, content in changes.items()}
 
     @asynccontextmanager
     async def folder(self) -> AsyncIterator[Path]:

@@ -61,6 +61,7 @@ class Tool:
     side_effects: bool  # Whether doing it twice may differ from doing it once.
     parse: Callable[[dict[str, Any]], Any] = dict  # Checks the arguments, before anyone is asked to approve.
     caution: Callable[[], str] = str  # A reason, if there is one, why each call needs a person's approval.
+    reusable: bool = True  # False for a tool that works on the run itself, which a reusing run calls again.
 
     @property
     def server(self) -> str:

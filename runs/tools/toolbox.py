@@ -21,6 +21,7 @@ from runs.engine.stops import TaskError
 from runs.journal.journal import Journal, StepRequest
 from runs.llm.gateway import Allowance
 from runs.models import Artifact, Form, Grant, Reading, Step, StepKind, StepStatus
+from runs.reuse.tool_steps import FileOrder, footprint_of, restore
 from runs.tools import catalog
 from runs.tools.consent import require_consent
 from runs.tools.context import ToolContext
@@ -78,6 +79,7 @@ class Toolbox:
         self._workspace: Workspace | None = None
         self._resources = Resources(journal.run)
         self._lanes = Lanes()
+        self._file_order = FileOrder(journal.precedent.steps if journal.precedent else ())
         self._places = asyncio.Semaphore(settings.SWARM_TOOL_CONCURRENCY)
         self._loading, self._writing = asyncio.Lock(), asyncio.Lock()
 
@@ -116,7 +118,8 @@ class Toolbox:
                     raise ToolError(f"You have no tool {quoted(name)}.{hint}")
                 if fault:
                     raise ToolError(fault)
-                return await self._use(Call(task, request, tool, tool.parse(given), allowance))
+                call = Call(task, request, tool, tool.parse(given), allowance)
+                return await self._reuse(call) or await self._use(call)
             except ToolError as error:
                 return await self._record(request, str(error), failed=True)
 
@@ -143,6 +146,24 @@ class Toolbox:
                 )
                 self._tools[names] = {catalog.wire_name(name): tool for name, tool in found.items()}
         return self._tools.get(names, {})
+
+    async def _reuse(self, call: Call) -> ToolResult | None:
+        journal, request, workspace = self._journal, call.request, self._workspace
+        if not (journal.precedent and workspace and call.tool.reusable) or journal.recall(request):
+            return None
+        if journal.precedent.follows_fresh_answer(request.task_id, request.key):
+            return None
+        earlier = journal.precedent.take(request.task_id, request.key, request.digest)
+        context = earlier and await restore(
+            earlier, partial(ToolContext, workspace, self._resources), self._file_order
+        )
+        if not (earlier and context):
+            return None
+        step, recorded = journal.copy(request, earlier), cast(ToolResult, earlier.result)
+        step.result = result = self._keep(
+            result_of(request, recorded["text"], failed=recorded["failed"]), context, step
+        )
+        return result
 
     async def _use(self, call: Call) -> ToolResult:
         run, tool = self._journal.run, call.tool
@@ -195,7 +216,9 @@ class Toolbox:
         if failed:
             context.changes.clear()
         text = await asyncio.to_thread(bounded_text, output, context)
-        return self._keep(result_of(call.request, text, failed=failed), context, step)
+        result = self._keep(result_of(call.request, text, failed=failed), context, step)
+        step.footprint = step.footprint if call.tool.reusable else None
+        return result
 
     async def _run(self, call: Call, context: ToolContext) -> tuple[str, bool]:
         try:
@@ -216,8 +239,11 @@ class Toolbox:
         """Nothing is awaited from here to the step's end, so its files and its result are one commit."""
         assert self._workspace
         wrote: list[Artifact] = []
+        text = result["text"]
         try:
-            wrote, newer = self._workspace.commit(context.files, context.changes, step.task_id, step.agent_id)
+            wrote, newer = self._workspace.commit(
+                context.snapshot, context.changes, step.task_id, step.agent_id
+            )
         except ToolError as error:
             result.update({"text": f"{error} No change to the workspace was kept.", "failed": True})
         else:
@@ -227,7 +253,9 @@ class Toolbox:
                 )
                 result["text"] += f"\n{lost} changed that file meanwhile. Read it again, and redo the change."
                 result["failed"] = True
-        read = [context.files[path] for path in sorted(context.read_paths)]
+        # A call that clashed with another is not reused, since a later run may have no such clash.
+        step.footprint = footprint_of(context) if result["text"] == text else None
+        read = [context.snapshot[path] for path in sorted(context.read_paths)]
         self._journal.attach(*wrote)
         for artifact in read:
             self.note_reading(step.task_id, artifact.path, artifact.version)

@@ -1,6 +1,6 @@
 """One run, from its claim to its release."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +14,10 @@ from runs.llm.endpoint import Endpoint
 from runs.llm.gateway import Gateway
 from runs.models import Request, Run, Step, TaskPart, TaskRun
 from runs.pinning import endpoints_for
+from runs.reuse.forecast import setting_of
+from runs.reuse.precedent import Precedent
+from runs.reuse.staleness import Edits
+from runs.steering.course import Course
 from runs.tasks.graph_run import GraphRun
 from runs.tasks.scope import RunContext
 from runs.tools.inputs import inputs_of
@@ -40,6 +44,7 @@ class Stored:
     endpoints: dict[str, Endpoint]
     tariffs: Tariffs
     inputs: dict[str, Any]
+    precedent: Precedent | None
 
     @classmethod
     def load(cls, run: Run) -> "Stored":
@@ -55,7 +60,18 @@ class Stored:
             endpoints_for(run.agent_models),
             tariffs_for(run.agent_models.values()),
             inputs_of(run),
+            precedent_of(run, document),
         )
+
+
+def precedent_of(run: Run, document: Document) -> Precedent | None:
+    if not run.source:
+        return None
+    edits, task_ids = (
+        Edits(setting_of(run.source), setting_of(run, document)),
+        {task.id for task in document.tasks},
+    )
+    return Precedent.load(run, task_ids, set(filter(edits.reason, task_ids)))
 
 
 @dataclass
@@ -63,6 +79,7 @@ class Ending:
     outcome: RunStatus
     reason: str = ""
     output: str | None = None
+    breakpoints: Sequence[str] = ()
 
 
 class Execution:
@@ -76,8 +93,13 @@ class Execution:
         on_move: Callable[[TaskRun], None],
     ) -> None:
         self._pause_requested = self._stopping = False
-        self.journal = journal = Journal(stored.run, stored.tasks, stored.parts, stored.steps, writer)
-        self._graph = GraphRun(stored.document, stored.inputs, lambda task: journal.task(task.id), on_move)
+        self.journal = journal = Journal(
+            stored.run, stored.tasks, stored.parts, stored.steps, writer, stored.precedent
+        )
+        self._course = Course(journal)
+        self._graph = GraphRun(
+            stored.document, stored.inputs, lambda task: journal.task(task.id), on_move, course=self._course
+        )
         self.driver = self._graph.driver
         seconds = min(LONGEST_REHEARSED_CALL_SECONDS, REHEARSAL_SECONDS / len(stored.tasks)) * paced
         self.gateway = Gateway(
@@ -94,8 +116,13 @@ class Execution:
         await self.journal.commit()
         if outcome == RunStatus.FAILED:
             return Ending(outcome, self._graph.failure())
+        if outcome == RunStatus.PAUSED:
+            scheduler = self._graph.scheduler
+            return Ending(outcome, self._course.why_paused(scheduler), breakpoints=scheduler.breakpoints)
         if outcome != RunStatus.COMPLETED:
             return Ending(outcome)
+        if alone := self._course.wishes.alone:
+            return Ending(outcome, output=self.journal.tasks[alone].summary)
         try:
             return Ending(outcome, output=self._graph.prompter.output())
         except GraphError as error:

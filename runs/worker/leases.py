@@ -14,6 +14,7 @@ from runs.cost.lost_calls import write_off_lost_calls
 from runs.engine.status import RunStatus
 from runs.events import save_with_event
 from runs.models import Request, Run, Step, StepKind, StepStatus
+from runs.steering.wishes import Steering, steer
 
 LEASE = timedelta(seconds=8)
 RENEW_WITH_LEFT = timedelta(seconds=6)
@@ -80,7 +81,14 @@ def renew(held: Mapping[UUID, Run]) -> dict[UUID, Orders]:
 
 
 @transaction.atomic
-def release(held: Run, outcome: RunStatus, *, reason: str = "", output: str | None = None) -> None:
+def release(
+    held: Run,
+    outcome: RunStatus,
+    *,
+    reason: str = "",
+    output: str | None = None,
+    breakpoints: Sequence[str] = (),
+) -> None:
     """Let go of a run. Under the lock, since a person may have asked for something a moment ago."""
     run = lock(held.id)
     if run.lease_token != held.lease_token:
@@ -94,5 +102,7 @@ def release(held: Run, outcome: RunStatus, *, reason: str = "", output: str | No
             reason = budget_reason(run)
         elif not reason:  # The worker is shutting down, or a pause was taken back.
             outcome = RunStatus.QUEUED
+    if breakpoints:
+        steer(run, passed=[*Steering.of(run).passed, *breakpoints])
     run.output = output
     settle(run, outcome, reason)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from swarm_site.cli import answering, files, pricing, running, serving
+from swarm_site.cli import answering, files, pricing, running, serving, steering
 
 app = typer.Typer(
     help="Draw a graph of AI agents, run it and watch it live.",
@@ -15,6 +15,7 @@ app = typer.Typer(
 )
 app.add_typer(serving.commands)
 app.add_typer(running.commands)
+app.add_typer(steering.commands)
 app.add_typer(answering.commands)
 app.add_typer(files.commands)
 app.add_typer(pricing.commands)

@@ -7,6 +7,7 @@ import signal
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.models import User
@@ -22,6 +23,8 @@ from runs.engine.status import RunStatus, TaskStatus
 from runs.inbox import described, waiting_steps
 from runs.models import Request, Run, TaskRun
 from runs.replies import OpenQuestion, PersonReply
+from runs.steering import forking, starting, stopped
+from runs.steering.starting import Departure
 from runs.tools.grants import allow_for_file
 from runs.tools.inputs import InputFiles
 from runs.worker import leases
@@ -43,11 +46,13 @@ def start(
     token_budget: int | None,
     usd_budget: float | None,
     allow: list[str],
+    departure: Departure,
 ) -> Run:
     files = InputFiles.gather(document, with_paths(document, inputs), owner)
     run = controls.plan_run(
         document, inputs, rehearsal=rehearsal, token_budget=token_budget, usd_budget=usd_budget, files=files
     )
+    starting.prepare(run, document, departure, owner, pins={})
     if not rehearsal:
         importlib.import_module("runs.llm.client")  # Before the lease and the run's clock start.
         tariffs_for(run.agent_models.values())  # So is the price list.
@@ -57,6 +62,7 @@ def start(
         if not rehearsal:
             allow_for_file(version, document, allow, owner)
         controls.queue_run(run, document, version, owner, files)
+        starting.depart(run, document, departure, owner)
         claimed = leases.claim(run.id, channel)
     remark(f"Run {run.id} has started.")
     asyncio.run(advance(run.id, channel, claimed))
@@ -73,9 +79,17 @@ def with_paths(document: Document, inputs: dict[str, str]) -> dict[str, str | Pa
     return {**inputs, **{name: Path(os.path.abspath(paths[name])) for name in files & paths.keys()}}  # noqa: PTH100
 
 
-def resume(
-    run_id: UUID, *, token_budget: int | None, usd_budget: float | None, use_current_models: bool
-) -> None:
+def fork(source: Run, task_id: str, text: str | None, **budgets: Any) -> Run:
+    channel = new_channel()
+    with transaction.atomic():
+        run = forking.fork(source, task_id, text, source.graph.owner, keep_pins=False, **budgets)
+        claimed = leases.claim(run.id, channel)
+    remark(f"Run {run.id} has started.")
+    asyncio.run(advance(run.id, channel, claimed))
+    return run
+
+
+def resume(run_id: UUID, **options: Any) -> None:
     channel = new_channel()
     with transaction.atomic():
         run = controls.lock(run_id)
@@ -83,12 +97,7 @@ def resume(
             return
         if run.status in controls.RESUMABLE or run.request == Request.PAUSE:
             try:
-                controls.resume(
-                    run_id,
-                    token_budget=token_budget,
-                    usd_budget=usd_budget,
-                    use_current_models=use_current_models,
-                )
+                stopped.resume(run_id, **options)
             except Refusal as refusal:
                 raise Refusal(f"{refusal} {WAYS_ON.get(refusal.body['code'], '')}") from None
         claimed = leases.claim(run_id, channel)
@@ -123,6 +132,7 @@ def report_questions(run: Run) -> None:
 
 def task_line(task: TaskRun) -> str:
     why = f"by {' → '.join(task.blocked_by)}" if task.blocked_by else task.error or task.reason
+    why = why or task.by_hand or "reused" * task.reused
     return f"{task.status:>9}  {task.task_id}  {why}".rstrip()
 
 

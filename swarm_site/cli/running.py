@@ -1,6 +1,6 @@
 """Commands that run graphs and show runs, with no server needed."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -29,6 +29,7 @@ Allow = Annotated[
     list[str] | None,
     typer.Option(metavar="TOOL", help="Grant a tool, a server, a level (write, network, execute) or all."),
 ]
+UpTo = Annotated[str, typer.Option(metavar="TASK", help="Pause once this task has ended.")]
 EXIT_STATUSES = {"completed": 0, "failed": 1, "cancelled": 1}
 STOPPED_SHORT = 3
 
@@ -41,6 +42,12 @@ def run(
     ] = None,
     allow: Allow = None,
     rehearse: Annotated[bool, typer.Option("--rehearse", help="Use a stand-in model, at no cost.")] = False,
+    reuse: Annotated[str, typer.Option(metavar="RUN", help="Take unchanged results from this run.")] = "",
+    from_task: Annotated[
+        str,
+        typer.Option("--from", metavar="TASK", help="With --reuse: run this task and its descendants anew."),
+    ] = "",
+    up_to: UpTo = "",
     budget: Budget = None,
     budget_usd: UsdBudget = None,
     file_format: FormatOption = None,
@@ -50,9 +57,15 @@ def run(
     from swarm_site.bootstrap import bootstrap
 
     owner = bootstrap()
+    from runs.steering.starting import Departure
     from runs.tools.registry import known_names
     from swarm_site.cli import foreground
 
+    if from_task and not reuse:
+        raise typer.BadParameter(
+            "It needs --reuse, to say where the earlier results come from.", param_hint="--from"
+        )
+    departure = Departure(reuse=find_run(reuse).id if reuse else None, from_task=from_task, up_to=up_to)
     with refusing():
         document = load(file, file_format, known_names())
         run = foreground.start(
@@ -63,6 +76,7 @@ def run(
             token_budget=budget,
             usd_budget=budget_usd,
             allow=[word.strip() for words in allow or [] for word in words.split(",")],
+            departure=departure,
         )
     conclude(run, as_json)
 
@@ -75,6 +89,10 @@ def resume(
     use_current_models: Annotated[
         bool, typer.Option("--use-current-models", help="Go on with the providers and models set up now.")
     ] = False,
+    step: Annotated[
+        Literal["task", "layer"] | None, typer.Option(help="Pause again after this much.")
+    ] = None,
+    up_to: UpTo = "",
     as_json: AsJson = False,
 ) -> None:
     """Continue a paused, failed, cancelled or crashed run. Finished calls are not made again."""
@@ -83,7 +101,12 @@ def resume(
 
     with refusing():
         foreground.resume(
-            run.id, token_budget=budget, usd_budget=budget_usd, use_current_models=use_current_models
+            run.id,
+            token_budget=budget,
+            usd_budget=budget_usd,
+            use_current_models=use_current_models,
+            step=step,
+            up_to=up_to,
         )
     conclude(run, as_json)
 

@@ -1,0 +1,132 @@
+"""Reusing, forking and correcting runs, and pinning results."""
+
+from typing import Any
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from pydantic import BaseModel, ConfigDict, Field
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from editor.api.bodies import DocumentBody
+from editor.api.errors import Error, parse_body
+from editor.graph.schema import Document
+from editor.models import Graph
+from editor.saved_graphs import with_saved_subgraphs
+from runs import controls
+from runs.api.runs import SUMMARIES, Budgeted, announce_start, pins_for, steer, visible_run
+from runs.models import Pin, Run
+from runs.replies import RunDetail
+from runs.reuse.forecast import Forecast, Forecaster, Saving, finished_calls, saving_of, setting_of
+from runs.steering import forking, starting, stopped
+from runs.steering.hand_written import hand_written
+from runs.steering.stopped import named_task
+from runs.tools.inputs import InputFiles
+
+MAX_RESULT_CHARACTERS = 1_000_000
+
+
+class ChangesRequest(DocumentBody):
+    model_config = ConfigDict(extra="forbid")
+
+    reuse: UUID | None = Field(default=None, description="By default the graph's latest run.")
+    inputs: dict[str, Any] = Field(default={}, description="Where left out, those of that run.")
+    from_task: str = ""
+    use_pins: bool = False
+
+
+class Changes(BaseModel):
+    forecast: Forecast | None = Field(description="Null if the graph has never run.")
+    rehearsal: bool = False
+    inputs: dict[str, Any] = {}
+
+
+class WrittenResult(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    task: str
+    text: str | None = Field(default=None, max_length=MAX_RESULT_CHARACTERS)
+
+
+class Correction(WrittenResult):
+    text: str = Field(max_length=MAX_RESULT_CHARACTERS)
+
+
+class ForkRequest(WrittenResult, Budgeted):
+    """With `text`, that stands in for the task's result. Without, the task runs anew."""
+
+
+class Pins(BaseModel):
+    pins: dict[str, str]
+
+
+def latest_source(graph: Graph) -> Run | None:
+    """A real run if there is one, since that is what saves money."""
+    runs = graph.runs.exclude(steering__has_key="alone")
+    return runs.filter(rehearsal=False).first() or runs.first()
+
+
+@extend_schema(request=ChangesRequest, responses={200: Changes, 400: Error})
+@api_view(["POST"])
+def changes(request: Request, graph_id: UUID) -> Response:
+    """Which tasks of this document a run would reuse, why the others are stale, and what that saves."""
+    graph = get_object_or_404(Graph.objects.visible_to(request.user).defer("document"), id=graph_id)
+    body = parse_body(request, ChangesRequest)
+    source = visible_run(request, body.reuse) if body.reuse else latest_source(graph)
+    if source is None:
+        return Response(Changes(forecast=None).model_dump(mode="json"))
+    document = with_saved_subgraphs(body.document, request.user)
+    inputs = starting.given_again(source, document) | body.inputs
+    files = InputFiles.gather(document, inputs, request.user)
+    run = controls.plan_run(document, inputs, rehearsal=source.rehearsal, token_budget=None, files=files)
+    pins = pins_for(request, graph) if body.use_pins else {}
+    pins.pop(body.from_task, None)
+    fresh = starting.fresh_from(document, body.from_task)
+    forecast = Forecaster(source, setting_of(run, document), fresh, pins).forecast()
+    return Response(
+        Changes(forecast=forecast, rehearsal=run.rehearsal, inputs=run.inputs).model_dump(mode="json")
+    )
+
+
+@extend_schema(responses=Saving)
+@api_view(["GET"])
+def saving(request: Request, run_id: UUID) -> Response:
+    """What the calls that this run has reused took when they were made."""
+    return Response(saving_of(finished_calls(visible_run(request, run_id)).filter(reused=True)).model_dump())
+
+
+@extend_schema(request=ForkRequest, responses={201: RunDetail, 400: Error})
+@api_view(["POST"])
+def fork(request: Request, run_id: UUID) -> Response:
+    """A new run of the same version, models and inputs, which goes its own way from one task on."""
+    source, body = visible_run(request, run_id), parse_body(request, ForkRequest)
+    budgets = body.model_dump(include=set(Budgeted.model_fields))
+    keep_pins = request.auth is None
+    run = forking.fork(source, body.task, body.text, request.user, keep_pins=keep_pins, **budgets)
+    return announce_start(request, run)
+
+
+@extend_schema(request=Correction, parameters=[SUMMARIES], responses={200: RunDetail, 400: Error, 409: Error})
+@api_view(["POST"])
+def correct(request: Request, run_id: UUID) -> Response:
+    """Replace a task's result in a stopped run, before any descendant has seen it. The original is kept."""
+    body = parse_body(request, Correction)
+    return steer(request, run_id, lambda run_id: stopped.correct(run_id, body.task, body.text))
+
+
+@extend_schema(methods=["GET"], responses=Pins)
+@extend_schema(methods=["POST"], request=WrittenResult, responses={200: Pins, 400: Error})
+@api_view(["GET", "POST"])
+def pins(request: Request, graph_id: UUID) -> Response:
+    """Hand-written results for runs that are started in the editor. A null text removes a task's pin."""
+    graph = get_object_or_404(Graph.objects.visible_to(request.user), id=graph_id)
+    if request.method == "POST":
+        body = parse_body(request, WrittenResult)
+        if body.text is None:
+            graph.pins.filter(task_id=body.task).delete()
+        else:
+            hand_written(named_task(Document.model_validate(graph.document), body.task), body.text)
+            Pin.objects.update_or_create(graph=graph, task_id=body.task, defaults={"text": body.text})
+    return Response(Pins(pins=dict(graph.pins.values_list("task_id", "text"))).model_dump())

@@ -1,0 +1,169 @@
+"""What "Run changes" would reuse and save."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+from uuid import UUID
+
+from django.db.models import QuerySet
+from pydantic import BaseModel
+
+from editor.graph.fallbacks import plan
+from editor.graph.problems import quoted
+from editor.graph.schema import Document
+from editor.graph.task_types import ApprovalTask, Task
+from runs.engine.status import TaskStatus
+from runs.models import ByHand, Run, Step, StepKind, StepStatus, TaskRun, Upload
+from runs.reuse.lineage import did_its_own_work, lineage
+from runs.reuse.precedent import worth_of
+from runs.reuse.staleness import Edits, Setting
+from runs.tools.inputs import UPLOAD
+
+
+class Outlook(BaseModel):
+    """`depends` means that it is reused if what it reads turns out the same."""
+
+    verdict: Literal["reused", "stale", "depends", "asks", "pinned", "skipped"]
+    reason: str = ""
+
+
+class Saving(BaseModel):
+    calls: int = 0
+    tokens: int = 0
+    seconds: float = 0
+    cost_usd: float | None = 0
+    unpriced_calls: int = 0
+
+
+class Forecast(BaseModel):
+    source_id: UUID
+    tasks: dict[str, Outlook]
+    saving: Saving
+
+
+def setting_of(run: Run, document: Document | None = None) -> Setting:
+    """The same file may have been uploaded twice, so files are compared by their contents."""
+    inputs = dict(run.inputs)
+    for name, value in run.inputs.items():
+        if isinstance(value, dict):
+            contents = Upload.objects.get(id=value["reference"].removeprefix(UPLOAD)).contents
+            inputs[name] = {path: content[:2] for path, content in contents.items()}
+    return Setting(document or Document.model_validate(run.version.document), inputs, run.agent_models)
+
+
+def saving_of(steps: Iterable[Step]) -> Saving:
+    worths = [worth_of(step) for step in steps]
+    prices = [worth["cost_usd"] for worth in worths if worth["cost_usd"] is not None]
+    return Saving(
+        cost_usd=sum(prices) if prices or not worths else None,
+        unpriced_calls=len(worths) - len(prices),
+        calls=len(worths),
+        tokens=sum(worth["tokens"] for worth in worths),
+        seconds=sum(worth["seconds"] for worth in worths),
+    )
+
+
+def finished_calls(run: Run) -> QuerySet[Step]:
+    return run.steps.filter(kind=StepKind.MODEL, status=StepStatus.COMPLETED).defer("request", "result")
+
+
+@dataclass
+class Past:
+    run: Run
+    rows: dict[str, TaskRun]
+    edits: Edits
+
+
+class Forecaster:
+    def __init__(self, source: Run, now: Setting, fresh: Collection[str], pins: Mapping[str, str]) -> None:
+        self._now, self._fresh, self._pins = now, fresh, pins
+        self._pasts = [
+            Past(run, rows, Edits(setting_of(run), now)) for run, rows, _ in lineage(source, now.tasks)
+        ] or [Past(source, {}, Edits(now, now))]
+        self._used: dict[str, Past] = {}
+        self._outlooks: dict[str, Outlook] = {}
+
+    def forecast(self) -> Forecast:
+        for layer in plan(self._now.document.tasks):
+            for task_id in layer:
+                self._outlooks[task_id] = self._outlook(self._now.tasks[task_id])
+        self._doubt_readers()
+        calls = (
+            step
+            for past in self._pasts
+            for step in finished_calls(past.run)
+            if self._used.get(step.task_id) is past and self._outlooks[step.task_id].verdict == "reused"
+        )
+        return Forecast(source_id=self._pasts[0].run.id, tasks=self._outlooks, saving=saving_of(calls))
+
+    def _outlook(self, task: Task) -> Outlook:
+        if task.id in self._pins:
+            return Outlook(verdict="pinned", reason="Its pinned result stands in.")
+        if task.id in self._fresh:
+            return Outlook(verdict="stale", reason="You asked for it to run again.")
+        finishers = (
+            past for past in self._pasts if task.id in past.rows and did_its_own_work(past.rows[task.id])
+        )
+        nearest = self._pasts[0]
+        row = nearest.rows.get(task.id)
+        passed_over = (
+            row is not None and row.status == TaskStatus.SKIPPED and not nearest.run.steering.get("alone")
+        )
+        past = self._used[task.id] = nearest if passed_over else next(finishers, nearest)
+        if reason := past.edits.reason(task.id):
+            return Outlook(verdict="stale", reason=reason)
+        row = past.rows[task.id]
+        if not (passed_over or did_its_own_work(row)):
+            last_time = {TaskStatus.FAILED: "failed", TaskStatus.COMPLETED: "had a hand-written result"}
+            return Outlook(
+                verdict="stale",
+                reason=f"It {last_time.get(TaskStatus(row.status), 'did not finish')} last time.",
+            )
+        if isinstance(task, ApprovalTask) and not passed_over:
+            return Outlook(verdict="asks", reason="An approval is always asked for again.")
+        if doubt := next((parent for parent in task.depends_on if not self._is_as_in(parent, past)), None):
+            return Outlook(verdict="depends", reason=f"It is reused only if {doubt} gives the same result.")
+        if passed_over:
+            return Outlook(verdict="skipped", reason=row.reason)
+        return Outlook(
+            verdict="reused", reason="Your correction is kept." * (row.by_hand == ByHand.CORRECTED)
+        )
+
+    def _is_as_in(self, task_id: str, past: Past) -> bool:
+        outlook, then = self._outlooks.get(task_id), past.rows.get(task_id)
+        if not (outlook and then):
+            return False
+        if outlook.verdict == "pinned":
+            return then.summary == self._pins[task_id]
+        return (
+            outlook.verdict in ("reused", "skipped")
+            and self._used[task_id].rows[task_id].summary == then.summary
+        )
+
+    def _doubt_readers(self) -> None:
+        """Files pass between tasks with no connection, and a tool can read an input that no prompt names."""
+        causes: dict[str, str] = {}
+        for past in self._pasts:
+            writers = {
+                (path, n): task
+                for path, n, task in past.run.artifacts.values_list("path", "version", "task_id")
+            }
+            new_files = any(isinstance(self._now.inputs[name], dict) for name in past.edits.inputs)
+            for task_id, path, version in past.run.readings.values_list("task_id", "path", "version"):
+                writer = writers.get((path, version), "")
+                changed = writer != task_id and not self._is_as_in(writer, past) if writer else new_files
+                if changed and self._used.get(task_id) is past:
+                    causes.setdefault(task_id, f"It is reused only if {quoted(path)} is the same.")
+        children = defaultdict(list)
+        for task in self._now.tasks.values():
+            for parent in task.depends_on:
+                children[parent].append(task.id)
+        queue = list(causes.items())
+        for task_id, reason in queue:
+            if self._outlooks[task_id].verdict == "reused":
+                self._outlooks[task_id] = Outlook(verdict="depends", reason=reason)
+                queue += [
+                    (child, f"It is reused only if {task_id} gives the same result.")
+                    for child in children[task_id]
+                ]
