@@ -67,14 +67,15 @@ def trial(table: bytes) -> tuple[float, int]:
 
 def main() -> None:
     catalog.load("sql")
+    print("| Rows | Median | Range | Memory held |\n|---|---|---|---|")
     medians = []
     for rows in (ROWS, 10 * ROWS):
         table = orders(rows).encode()
         seconds, memory = zip(*(trial(table) for _ in range(TRIALS)), strict=True)
         medians.append(statistics.median(seconds))
-        spread = f"{min(seconds):.2f} to {max(seconds):.2f}"
-        print(f"{rows:>7,} rows: {medians[-1]:.2f} s ({spread}), {max(memory) / 2**20:.0f} MB held")
-    print(f"Ten times the rows took {medians[1] / medians[0]:.1f} times as long.")
+        spread = f"{min(seconds):.2f} to {max(seconds):.2f} s"
+        print(f"| {rows:,} | {medians[-1]:.2f} s | {spread} | {max(memory) / 2**20:.0f} MB |")
+    print(f"\nTen times the rows took {medians[1] / medians[0]:.1f} times as long.")
     if medians[0] >= 1 or medians[1] > 10 * medians[0]:
         raise SystemExit("The target is under 1 s, and at most ten times that.")
 

@@ -1,6 +1,7 @@
 """Reads settings from environment variables."""
 
 import os
+import re
 
 from django.core.exceptions import ImproperlyConfigured
 
@@ -12,3 +13,10 @@ def whole_number(name: str, default: int) -> int:
             f"{name} is {text!r}. Set it to a whole number above 0, such as {default}."
         )
     return int(text)
+
+
+def dollar_amount(name: str, default: float) -> float:
+    text = os.environ.get(name, "").strip() or str(default)
+    if not (re.fullmatch(r"\d{0,9}\.?\d{1,9}", text) and float(text)):
+        raise ImproperlyConfigured(f"{name} is {text!r}. Set it to an amount above 0, such as 2.50.")
+    return float(text)

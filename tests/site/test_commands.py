@@ -50,7 +50,7 @@ def test_bad_input_exits_with_2_and_no_traceback(site, arguments, cause):
         ("SWARM_HOME", "damaged/swarm.sqlite3", "Set SWARM_HOME to a writable folder"),
         ("SWARM_HOME", "damaged", "file is not a database"),
         ("SWARM_TOKEN_BUDGET", "1,5", "SWARM_TOKEN_BUDGET is '1,5'"),
-        ("SWARM_TOOL_CONCURRENCY", "0", "a whole number above 0"),
+        ("SWARM_USD_BUDGET", "1,500", "an amount above 0"),
     ],
 )
 def test_a_faulty_set_up_is_named_in_one_line(installation, name, value, cause):

@@ -6,10 +6,13 @@ import sys
 import sysconfig
 import venv
 from contextlib import closing
+from importlib.metadata import requires
 from pathlib import Path
 
 import httpx2
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from tests.graphs import chain
 from tests.installation import Installation
@@ -49,3 +52,22 @@ def test_a_wheel_runs_graphs_and_serves_the_app_from_another_folder(installed_co
             assets = re.findall(r'"(/static/[^"]+)"', pages)
             assert any(re.fullmatch(r"/static/assets/.+\.js", asset) for asset in assets)
             assert [asset for asset in assets if browser.get(asset).status_code != 200] == []
+
+
+def test_the_default_install_is_under_100_packages():
+    wanted = [("swarm-canvas", "")]
+    for name, extra in wanted:  # Grows as it is read.
+        for needed in map(Requirement, requires(name) or []):
+            if needed.marker is None or needed.marker.evaluate({"extra": extra}):
+                wanted += {(canonicalize_name(needed.name), each) for each in ("", *needed.extras)} - {
+                    *wanted
+                }
+    names = {name for name, _ in wanted}
+    assert "pyopenssl" in names  # Reached only through an extra of Twisted.
+    assert len(names) < 100
+
+
+def test_lock_files_hold_no_download_addresses():
+    for pins in (ROOT / "requirements.txt", *ROOT.glob("benchmarks/peers/*requirements*.txt")):
+        assert "://" not in pins.read_text()
+    assert '"resolved"' not in (ROOT / "static/package-lock.json").read_text()
