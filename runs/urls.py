@@ -1,8 +1,33 @@
 from django.urls import path
 
-from runs.api import artifacts, history, prices, providers, runs, steering, tasks, tool_servers, tools
+from runs.api import (
+    artifacts,
+    batches,
+    figures,
+    history,
+    prices,
+    providers,
+    runs,
+    steering,
+    tasks,
+    tool_servers,
+    tools,
+)
 
 urlpatterns = [
+    path("batches/", batches.listing),
+    path("batches/<uuid:batch_id>/", batches.detail),
+    path("batches/<uuid:batch_id>/rows/", batches.rows),
+    path("batches/<uuid:batch_id>/results.<str:suffix>", batches.export),
+    path("batches/<uuid:batch_id>/pause/", batches.pause),
+    path("batches/<uuid:batch_id>/resume/", batches.resume),
+    path("batches/<uuid:batch_id>/retry/", batches.retry),
+    path("batches/<uuid:batch_id>/cancel/", batches.cancel),
+    path("graphs/<uuid:graph_id>/batches/", batches.start),
+    path("graphs/<uuid:graph_id>/batches/preview/", batches.preview),
+    path("graphs/<uuid:graph_id>/dashboard/", figures.dashboard),
+    path("graphs/<uuid:graph_id>/estimate/", figures.estimate),
+    path("runs/<uuid:run_id>/cost/", figures.run_cost),
     path("graphs/<uuid:graph_id>/runs/", runs.start),
     path("graphs/<uuid:graph_id>/changes/", steering.changes),
     path("graphs/<uuid:graph_id>/pins/", steering.pins),

@@ -70,8 +70,12 @@ def request_data(request: Request) -> Any:
 
 
 def parse_body(request: Request, model: type[Body]) -> Body:
+    return validated(request_data(request) or {}, model)
+
+
+def validated(data: Any, model: type[Body]) -> Body:
     try:
-        return model.model_validate(request_data(request) or {})
+        return model.model_validate(data)
     except ValidationError as error:
         problems = []
         for detail in error.errors()[:20]:

@@ -1,4 +1,5 @@
 from runs.models.artifact import Artifact, Form, Reading, Upload
+from runs.models.batch import Batch, BatchRow, Turn, Variant
 from runs.models.board import BoardEntry
 from runs.models.grant import Grant
 from runs.models.memory import EmbeddingModel, Memory, Shelf
@@ -13,6 +14,8 @@ from runs.models.tool_server import ToolServer
 
 __all__ = [
     "Artifact",
+    "Batch",
+    "BatchRow",
     "BoardEntry",
     "ByHand",
     "EmbeddingModel",
@@ -38,5 +41,7 @@ __all__ = [
     "TaskPart",
     "TaskRun",
     "ToolServer",
+    "Turn",
     "Upload",
+    "Variant",
 ]

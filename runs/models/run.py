@@ -56,6 +56,14 @@ class Metered(models.Model):
     def usage(self) -> dict[str, int | None]:
         return {"input_tokens": self.input_tokens, "output_tokens": self.output_tokens}
 
+    @property
+    def seconds(self) -> float | None:
+        return (
+            (self.finished_at - self.started_at).total_seconds()
+            if self.started_at and self.finished_at
+            else None
+        )
+
     def add_usage(self, tokens: Tokens | None, cost_usd: float | None) -> None:
         """Count one call. None is unknown."""
         if tokens:

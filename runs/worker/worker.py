@@ -9,6 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 from uuid import UUID
 
+from runs.batches.feeding import feed_all
 from runs.engine.status import RunStatus
 from runs.events import announce_change
 from runs.journal.batch import LeaseLostError
@@ -54,9 +55,9 @@ class Worker:
     def nudge(self) -> None:
         self._nudged.set()
 
-    def hold(self, run: Run) -> asyncio.Task[None]:
+    def hold(self, run: Run, *, watched: bool = True) -> asyncio.Task[None]:
         """Advance a run that was claimed for this worker, until it stops."""
-        task = asyncio.create_task(self._advance(run))
+        task = asyncio.create_task(self._advance(run, paced=watched and self._background))
         self._held[run.id] = run, task
         return task
 
@@ -102,11 +103,13 @@ class Worker:
         if self._background and not self._stopping:
             for run in await self.writer.call(partial(leases.claim_all, self.channel, list(self._held))):
                 self.hold(run)
+            for run in await self.writer.call(partial(feed_all, self.channel, list(self._held))):
+                self.hold(run, watched=False)
 
-    async def _advance(self, run: Run) -> None:
+    async def _advance(self, run: Run, *, paced: bool) -> None:
         try:
             await announce_change(run.id)
-            ending = await self._execute(run)
+            ending = await self._execute(run, paced=paced)
             await self.writer.call(partial(leases.release, run, **vars(ending)))
             await announce_change(run.id)
         except Exception:
@@ -118,11 +121,11 @@ class Worker:
             del self._held[run.id]
             self.nudge()
 
-    async def _execute(self, run: Run) -> Ending:
+    async def _execute(self, run: Run, *, paced: bool) -> Ending:
         try:
             stored = await self.writer.call(partial(Stored.load, run))
             clients = {name: self._client(endpoint) for name, endpoint in stored.endpoints.items()}
-            execution = Execution(stored, self.writer, clients, paced=self._background, on_move=self._on_move)
+            execution = Execution(stored, self.writer, clients, paced=paced, on_move=self._on_move)
             self._executions[run.id] = execution
             execution.obey(leases.Orders(run.request, run.token_budget, run.usd_budget, run.answer_count))
             if self._stopping:

@@ -1,7 +1,7 @@
 """Finds the table among a sheet's rows: below any title, and above any total or footnote."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice, zip_longest
 from statistics import median_high
 
@@ -29,7 +29,9 @@ def cited(row: Row) -> str:
 class Layout:
     """`notes` is complete once `body` has been read. A sheet with nothing on it has no `names`."""
 
-    def __init__(self, rows: Iterator[Row]) -> None:
+    def __init__(
+        self, rows: Iterator[Row], find: Callable[[list[Row]], tuple[int, bool]] | None = None
+    ) -> None:
         self.notes: list[str] = []
         self.names: list[str] = []
         self.header: list[str] = []
@@ -37,7 +39,7 @@ class Layout:
         head = list(islice(rows, 100))
         if not head:
             return
-        start, is_header = find_start(head)
+        start, is_header = (find or find_start)(head)
         if start:
             self.notes.append(
                 f"The rows above row {head[start][0]} were left out, from row {cited(head[0])}."

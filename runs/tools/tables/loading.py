@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -73,7 +74,7 @@ def typed(sheet: Sheet) -> Table | None:
     if not layout.names:
         return None
     with connect() as database:
-        stage(database, layout)
+        stage(database, layout.body(), len(layout.names))
         columns = []
         first_rows = database.execute(f"FROM cells LIMIT {SAMPLE_SIZE}").fetchall()
         for index, name in enumerate(layout.names):
@@ -96,11 +97,11 @@ def typed(sheet: Sheet) -> Table | None:
     return Table(sheet.name, Path("typed.parquet").read_bytes(), layout.notes + notes, is_remark)
 
 
-def stage(database: duckdb.DuckDBPyConnection, layout: Layout) -> None:
+def stage(database: duckdb.DuckDBPyConnection, body: Iterable[list[str]], width: int) -> None:
     """Fill the table `cells` with the body, as text. A file is the quickest way into DuckDB."""
     with Path("cells.csv").open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows(layout.body())
-    columns = {f"c{index}": "VARCHAR" for index in range(len(layout.names))} | {"row_number": "INTEGER"}
+        csv.writer(file).writerows(body)
+    columns = {f"c{index}": "VARCHAR" for index in range(width)} | {"row_number": "INTEGER"}
     database.execute(
         f"""CREATE TABLE cells AS FROM read_csv('cells.csv', columns = {columns}, auto_detect = false,
         header = false, delim = ',', quote = '"', escape = '"', new_line = '\\r\\n', max_line_size = {MAX_ROW_BYTES})"""

@@ -1,0 +1,49 @@
+"""What runs have cost, what the next may cost, and how a graph has been doing."""
+
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from pydantic import BaseModel, Field
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from editor.api.errors import validated
+from editor.models import Graph
+from runs.api.runs import visible_run
+from runs.cost.breakdown import Breakdown, breakdown
+from runs.cost.estimate import Estimate, estimate_for
+from runs.dashboard import Dashboard, dashboard_of
+
+
+class DashboardQuery(BaseModel):
+    runs: int = Field(default=200, ge=1, le=1000)
+
+
+@extend_schema(responses=Breakdown)
+@api_view(["GET"])
+def run_cost(request: Request, run_id: UUID) -> Response:
+    """Tokens and money by task, agent and model, failed attempts included."""
+    return Response(breakdown(visible_run(request, run_id)).model_dump())
+
+
+@extend_schema(responses=Estimate)
+@api_view(["GET"])
+def estimate(request: Request, graph_id: UUID) -> Response:
+    graph = get_object_or_404(Graph.objects.visible_to(request.user), id=graph_id)
+    return Response(estimate_for(graph).model_dump())
+
+
+@extend_schema(
+    parameters=[
+        OpenApiParameter("runs", int, default=200, description="How many of the latest, up to 1,000.")
+    ],
+    responses=Dashboard,
+)
+@api_view(["GET"])
+def dashboard(request: Request, graph_id: UUID) -> Response:
+    """Success rate, duration and cost of the latest runs. Rehearsals are left out."""
+    graph = get_object_or_404(Graph.objects.visible_to(request.user).defer("document"), id=graph_id)
+    count = validated(request.query_params.dict(), DashboardQuery).runs
+    return Response(dashboard_of(graph, count).model_dump(mode="json"))

@@ -1,0 +1,50 @@
+"""What the next run is likely to cost, going by the last ones."""
+
+from statistics import median
+
+from pydantic import BaseModel, Field
+
+from editor.models import Graph
+from runs.engine.status import RunStatus
+
+RUNS_CONSULTED = 20
+
+
+class Spread(BaseModel):
+    typical: float = Field(description="The median.")
+    least: float
+    most: float
+
+
+class Estimate(BaseModel):
+    runs: int = Field(description="How many runs it goes by. With none, the rest is null.")
+    version: int | None = Field(description="The version that they ran.")
+    edited: bool = Field(description="The graph has changed since, in more than its layout.")
+    cost_usd: Spread | None = Field(description="Null if no run's cost is wholly known.")
+    tokens: Spread | None
+    seconds: Spread | None
+
+
+def spread(values: list[float]) -> Spread | None:
+    return Spread(typical=median(values), least=min(values), most=max(values)) if values else None
+
+
+def substance(document: dict[str, object]) -> object:
+    tasks: list[dict[str, object]] = document["tasks"]  # type: ignore[assignment]
+    return document.get("agents"), [task | {"position": None} for task in tasks]
+
+
+def estimate_for(graph: Graph) -> Estimate:
+    """Only whole, fresh runs count, since one that reused or skipped work says little about the next."""
+    whole = graph.runs.filter(status=RunStatus.COMPLETED, rehearsal=False, source=None, steering={})
+    recent = list(whole.defer("inputs", "output", "agent_models")[:RUNS_CONSULTED])
+    runs = [run for run in recent if run.version_id == recent[0].version_id]
+    version = runs[0].version if runs else None
+    return Estimate(
+        runs=len(runs),
+        version=version.number if version else None,
+        edited=bool(version and substance(version.document) != substance(graph.document)),
+        cost_usd=spread([run.cost_usd or 0 for run in runs if not run.unpriced_calls]),
+        tokens=spread([run.budget_used for run in runs]),
+        seconds=spread([run.seconds for run in runs if run.seconds is not None]),
+    )
