@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from editor.api.errors import Refusal
@@ -195,7 +195,13 @@ def reopen(run: Run) -> list[TaskRun]:
         "finished_at": None,
     }
     tasks = run.tasks.filter(again)
-    run.parts.filter(again, task_id__in=tasks.values("task_id")).update(status=TaskStatus.PENDING, **blank)
+    # From the outside in, so that what is inside a finished part stays as it ended.
+    inside = run.parts.filter(again, task_id__in=tasks.values("task_id"))
+    reopened = run.parts.filter(
+        status=TaskStatus.PENDING, task_id=OuterRef("task_id"), key=OuterRef("parent")
+    )
+    while inside.filter(Q(parent="") | Exists(reopened)).update(status=TaskStatus.PENDING, **blank):
+        pass
     return move_tasks(tasks, TaskStatus.PENDING, **blank)
 
 
@@ -216,10 +222,11 @@ def settle(run: Run, status: RunStatus, reason: str = "", tasks: list[TaskRun] |
     run.holder, run.lease_until = "", now
     run.lease_token += 1
     run.finished_at = now if status in (RunStatus.COMPLETED, RunStatus.FAILED, RunStatus.CANCELLED) else None
-    if status in (RunStatus.CANCELLED, RunStatus.FAILED):  # A task with `fail_run` leaves others unfinished.
+    if run.finished_at:  # A task that failed can leave parts unfinished, even if its failure was handled.
         run.parts.filter(status__in=may_become(TaskStatus.CANCELLED)).update(
             status=TaskStatus.CANCELLED, progress=""
         )
+    if status in (RunStatus.CANCELLED, RunStatus.FAILED):  # A task with `fail_run` leaves others unfinished.
         tasks = move_tasks(run.tasks.all(), TaskStatus.CANCELLED)
     elif status == RunStatus.PAUSED:  # A holder that died leaves its tasks marked as running.
         tasks = move_tasks(run.tasks.filter(status=TaskStatus.RUNNING), TaskStatus.PENDING)

@@ -124,6 +124,13 @@ class TaskChecks:
         if isinstance(task, PlannerTask) and (task.for_each or task.repeat or task.id in self.owners):
             yield "for_each", "bad_planner", "is a planner, so it cannot be mapped, repeated or a fallback."
 
+        if task.summary_limit and isinstance(task, PlannerTask | ConditionTask):
+            yield (
+                "summary_limit",
+                "bad_limit",
+                "gives a decision, which cannot be condensed. Remove its summary limit.",
+            )
+
     def _guards(self, task: Task) -> Iterator[Fault]:
         for name, wanted in wanted_outcomes(task).items():
             condition = self.tasks.get(name)
