@@ -111,3 +111,6 @@ class Document(Part):
     def as_json(self) -> dict[str, Any]:
         """The one stored and exported form, which leaves out defaults."""
         return {"format_version": FORMAT_VERSION, **self.model_dump(mode="json", exclude_defaults=True)}
+
+
+Subgraph.model_rebuild()  # The loader reads its fields' types, and `Document` was only a name until now.
