@@ -3,6 +3,7 @@ from django.urls import path
 from runs.api import (
     artifacts,
     batches,
+    describing,
     figures,
     history,
     prices,
@@ -34,6 +35,7 @@ urlpatterns = [
     path("runs/<uuid:run_id>/fork/", steering.fork),
     path("runs/<uuid:run_id>/correct/", steering.correct),
     path("runs/<uuid:run_id>/saving/", steering.saving),
+    path("describe/", describing.describe),
     path("inbox/", tasks.inbox),
     path("runs/", history.HistoryView.as_view()),
     path("runs/<uuid:run_id>/", runs.detail),

@@ -140,22 +140,25 @@ class Gateway:
         return StandIn(text, self._rehearsal_seconds if self._rehearsed_calls <= PACED_REHEARSAL_CALLS else 0)
 
     async def _back_off(self, task: BaseTask, retry: int, error: TransientError) -> None:
-        if retry >= task.max_retries:
-            raise ProviderError(f"{error} (tried {retry + 1} times)" if retry else str(error))
-        asked = max(0, error.retry_after_seconds or 0)
-        if asked > LONGEST_RETRY_AFTER_SECONDS:
-            raise ProviderError(
-                f"{error} It asked for a wait of {asked:,.0f} s, so resume the run after that."
-            )
-        # Jitter on top of Retry-After too, or tasks that were refused together would return together.
-        backoff = min(FIRST_BACKOFF_SECONDS * 2**retry, LONGEST_BACKOFF_SECONDS)
-        seconds = asked + backoff * random.uniform(0, 0.25) if asked else backoff * random.uniform(0.5, 1)
+        seconds = retry_delay(error, retry, task.max_retries)
         progress = self._journal.tasks[task.id].progress
         waiting = f"retry {retry + 1} of {task.max_retries} in {max(1, round(seconds))} s"
         self._journal.report(task.id, waiting)
         await self._driver.sleep(seconds)
         if self._journal.tasks[task.id].progress == waiting:
             self._journal.report(task.id, "" if progress.startswith("retry ") else progress)
+
+
+def retry_delay(error: TransientError, retry: int, max_retries: int) -> float:
+    """Seconds to wait before this retry, counted from 0. Raises ProviderError if there is to be none."""
+    if retry >= max_retries:
+        raise ProviderError(f"{error} (tried {retry + 1} times)" if retry else str(error))
+    asked = max(0, error.retry_after_seconds or 0)
+    if asked > LONGEST_RETRY_AFTER_SECONDS:
+        raise ProviderError(f"{error} It asked for a wait of {asked:,.0f} s, so try again after that.")
+    # Jitter on top of Retry-After too, or tasks that were refused together would return together.
+    backoff = min(FIRST_BACKOFF_SECONDS * 2**retry, LONGEST_BACKOFF_SECONDS)
+    return asked + backoff * random.uniform(0, 0.25) if asked else backoff * random.uniform(0.5, 1)
 
 
 def require_whole_answer(answer: Answer, assembly: Assembly, agent: Agent) -> None:

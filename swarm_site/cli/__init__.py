@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from swarm_site.cli import answering, batching, files, pricing, running, serving, steering
+from swarm_site.cli import answering, batching, files, planning, pricing, running, serving, steering
 
 app = typer.Typer(
     help="Draw a graph of AI agents, run it and watch it live.",
@@ -18,6 +18,7 @@ app.add_typer(running.commands)
 app.add_typer(steering.commands)
 app.add_typer(answering.commands)
 app.add_typer(files.commands)
+app.add_typer(planning.commands)
 app.add_typer(pricing.commands)
 app.add_typer(batching.commands, name="batch")
 

@@ -16,6 +16,7 @@ def unsupported(report, source):
     return parse_json(template.render({**FUNCTIONS, "report": report, "source": source}))
 
 
+# ruff: noqa: E501
 # A source, spellings that it supports, and spellings that it does not.
 CASES = [
     ("1234567.891", "1,234,567.89|1.234.567,9|1 234 568|1'234'568|12,34,568|$1.2M|1.23 million|123万|1,2 Mio|1.2e6|USD1,200,000", "1,234,567.88|1.3 million|1.2 billion|124万|1,000,000|1.2k"),

@@ -42,7 +42,7 @@ async function readError(response: Response): Promise<ErrorBody> {
   return { detail: `The server answered with status ${response.status}. Its log may say why.`, ...body };
 }
 
-async function request<T>(method: string, path: string, body?: unknown, options?: Options): Promise<T> {
+async function send(method: string, path: string, body?: unknown, options?: Options) {
   const isJson = body !== undefined && !(body instanceof FormData);
   const response = await fetch(`/api/${path}`, {
     method,
@@ -54,7 +54,26 @@ async function request<T>(method: string, path: string, body?: unknown, options?
     throw new ApiError(0, { detail: "The server cannot be reached. Is it running?", code: "offline" });
   });
   if (!response.ok) throw new ApiError(response.status, await readError(response));
+  return response;
+}
+
+async function request<T>(method: string, path: string, body?: unknown, options?: Options): Promise<T> {
+  const response = await send(method, path, body, options);
   return response.status === 204 ? (undefined as T) : response.json();
+}
+
+/** For a reply that comes as one JSON value a line. A broken connection ends it. */
+export async function* postForLines<T>(path: string, body: unknown, options?: Options): AsyncGenerator<T> {
+  const response = await send("POST", path, body, options);
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let unread = "";
+  for (;;) {
+    const chunk = await reader?.read().catch(() => undefined);
+    if (!chunk || chunk.done) return;
+    const lines = (unread + chunk.value).split("\n");
+    unread = lines.pop() ?? "";
+    for (const line of lines) yield JSON.parse(line);
+  }
 }
 
 /** Paths are relative to /api/. A body is sent as JSON unless it is FormData. */

@@ -68,9 +68,14 @@ function FirstTask() {
         icon={Workflow}
         title="Start with a task"
         actions={
-          <Button onClick={add}>
-            Add a task <kbd>N</kbd>
-          </Button>
+          <>
+            <Button onClick={add}>
+              Add a task <kbd>N</kbd>
+            </Button>
+            <Button onClick={COMMANDS.describe.run}>
+              Describe it <kbd>D</kbd>
+            </Button>
+          </>
         }
       >
         Drag one in from the palette. Then drag from its right-hand dot to add the task that comes next.

@@ -1,8 +1,9 @@
 import "./editor.css";
 import { ReactFlowProvider } from "@xyflow/react";
 import { CloudOff } from "lucide-react";
-import { memo, useEffect } from "react";
+import { type ComponentType, memo, useEffect } from "react";
 import { Link, useParams } from "wouter";
+import { ReviseGraph } from "../describing/ReviseGraph";
 import { EmptyState } from "../ui/EmptyState";
 import { Loading } from "../ui/Loading";
 import { EditorCanvas } from "./EditorCanvas";
@@ -14,7 +15,7 @@ import { ProblemsButton } from "./problems/ProblemsButton";
 import { keepPageOffline } from "./saving/offline";
 import { SaveNotices } from "./saving/SaveStatus";
 import { useAutosave, useSaveState } from "./saving/session";
-import { useEditor } from "./store";
+import { type Overlay, useEditor } from "./store";
 import { Toolbar } from "./Toolbar";
 import { useShortcuts } from "./useShortcuts";
 import { VersionHistory } from "./versions/VersionHistory";
@@ -39,15 +40,18 @@ function Workspace() {
   );
 }
 
+/** These take the workspace's place. */
+const VIEWS: Partial<Record<Overlay, ComponentType>> = { versions: VersionHistory, describe: ReviseGraph };
+
 const Editor = memo(function Editor({ graphId }: { graphId: string }) {
-  const editing = useEditor((state) => state.overlay !== "versions");
+  const View = useEditor(({ overlay }) => (overlay && VIEWS[overlay]) || Workspace);
   useEffect(keepPageOffline, []);
   return (
     <ReactFlowProvider>
       <div className="editor">
-        <Toolbar graphId={graphId} editing={editing} />
+        <Toolbar graphId={graphId} editing={View === Workspace} />
         <SaveNotices />
-        {editing ? <Workspace /> : <VersionHistory />}
+        <View />
       </div>
     </ReactFlowProvider>
   );

@@ -81,6 +81,7 @@ export function Toolbar({ graphId, editing }: { graphId: string; editing: boolea
           <CommandButton command={COMMANDS.undo} />
           <CommandButton command={COMMANDS.redo} />
           <CommandButton command={COMMANDS.find} />
+          <CommandButton command={COMMANDS.describe} />
           <CommandButton command={COMMANDS.versions} />
           <ThemeMenu />
           <GraphMenu graphId={graphId} />

@@ -12,6 +12,7 @@ import {
   Redo2,
   Scan,
   Search,
+  Sparkles,
   StickyNote,
   Terminal,
   Trash2,
@@ -151,6 +152,12 @@ export const COMMANDS = {
   zoomOut: { label: "Zoom out", icon: ZoomOut, keys: ["-"], run: (camera) => camera.zoomBy(1 / ZOOM_STEP) },
   actualSize: { label: "Zoom to full size", icon: Scan, keys: ["0"], run: (camera) => camera.actualSize() },
   find: { label: "Find a task", icon: Search, keys: ["$mod+F", "/"], run: () => openOverlay("find") },
+  describe: {
+    label: "Describe what you want",
+    icon: Sparkles,
+    keys: ["D"],
+    run: () => openOverlay("describe"),
+  },
   versions: { label: "Version history", icon: History, keys: ["H"], run: () => openOverlay("versions") },
   commands: { label: "All commands", icon: Terminal, keys: ["$mod+K"], run: () => openOverlay("commands") },
   shortcuts: {

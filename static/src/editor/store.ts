@@ -21,7 +21,7 @@ interface Step {
 }
 
 export type Overlay =
-  "add" | "subgraph" | "commands" | "find" | "connect" | "disconnect" | "shortcuts" | "versions";
+  "add" | "subgraph" | "commands" | "find" | "connect" | "disconnect" | "shortcuts" | "versions" | "describe";
 
 interface EditorState {
   graphId: string;

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { FileUp, Plus } from "lucide-react";
 import { useLocation } from "wouter";
 import { Page } from "../app/Page";
+import { DescribeNewGraph } from "../describing/DescribeNewGraph";
 import { FileImport } from "../editor/files/FileImport";
 import { chooseFile } from "../editor/files/importing";
 import { useProviders } from "../providers/providers";
@@ -40,6 +41,7 @@ export default function HomePage() {
   return (
     <Page title="Graphs" actions={actions}>
       {providers.data?.length === 0 && <Welcome />}
+      <DescribeNewGraph />
       <GraphList />
       <Gallery disabled={create.isPending} onChoose={create.mutate} />
       <FileImport />

@@ -5,6 +5,8 @@ import { Button } from "./Button";
 
 interface ToastOptions {
   tone?: "danger";
+  /** Stays until it is dismissed. */
+  lasting?: boolean;
   action?: { label: string; run: () => void };
 }
 
@@ -28,11 +30,11 @@ export function Toasts() {
   const dismiss = (id: number) => useToasts.setState((shown) => shown.filter((old) => old.id !== id), true);
   return (
     <Toast.Provider swipeDirection="down">
-      {useToasts().map(({ id, message, tone, action }) => (
+      {useToasts().map(({ id, message, tone, action, lasting }) => (
         <Toast.Root
           key={id}
           className="toast row"
-          duration={action || tone ? 10_000 : 4000}
+          duration={lasting ? Infinity : action || tone ? 10_000 : 4000}
           onOpenChange={() => dismiss(id)}
         >
           {tone && <CircleAlert size={15} aria-hidden />}

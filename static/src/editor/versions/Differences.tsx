@@ -4,19 +4,20 @@ import { formatNumber } from "../../ui/format";
 const MOST_SHOWN = 100;
 
 interface DifferencesProps {
+  heading: string;
   differences: Difference[];
   taskId: string | null;
   onShowTask(id: string): void;
 }
 
-export function Differences({ differences, taskId, onShowTask }: DifferencesProps) {
+export function Differences({ heading, differences, taskId, onShowTask }: DifferencesProps) {
   if (!differences.length) return <p className="muted">The draft is the same as this version.</p>;
   const selected = differences.filter((difference) => difference.taskId === taskId);
   const ordered = differences.toSorted((a, b) => Number(a.change === "moved") - Number(b.change === "moved"));
   const shown = new Set([...ordered.slice(0, MOST_SHOWN), ...selected]);
   return (
     <section className="stack" aria-label="Changes">
-      <h2>Changes since</h2>
+      <h2>{heading}</h2>
       {[...shown].map(({ subject, change, fields, taskId: id }) => (
         <div key={subject} className="difference" data-change={change} aria-current={id === taskId}>
           <div className="row">

@@ -1,7 +1,7 @@
 import "./versions.css";
 import { useMutation } from "@tanstack/react-query";
 import { ArrowLeft, Pencil, RotateCcw } from "lucide-react";
-import { useEffect, useMemo, useState } from "react";
+import { useMemo, useState } from "react";
 import { api } from "../../api/client";
 import { refresh, useGet } from "../../api/queries";
 import type { Schemas } from "../../api/types";
@@ -17,6 +17,7 @@ import { toast, toastError } from "../../ui/toasts";
 import { autosave } from "../saving/session";
 import { edit, openOverlay, useEditor } from "../store";
 import { Differences } from "./Differences";
+import { useEscape } from "./useEscape";
 
 type Summary = Schemas["VersionSummary"];
 
@@ -76,12 +77,7 @@ export function VersionHistory() {
     },
   });
 
-  useEffect(() => {
-    const leave = (event: KeyboardEvent) =>
-      event.key === "Escape" && !event.defaultPrevented && !event.isComposing && openOverlay(null);
-    addEventListener("keydown", leave);
-    return () => removeEventListener("keydown", leave);
-  }, []);
+  useEscape(() => openOverlay(null));
 
   return (
     <main className="editor-body">
@@ -157,7 +153,12 @@ export function VersionHistory() {
         {number !== undefined && (
           <Loaded query={version}>
             {() => (
-              <Differences differences={changes?.differences ?? []} taskId={taskId} onShowTask={setTaskId} />
+              <Differences
+                heading="Changes since"
+                differences={changes?.differences ?? []}
+                taskId={taskId}
+                onShowTask={setTaskId}
+              />
             )}
           </Loaded>
         )}
