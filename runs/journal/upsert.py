@@ -1,11 +1,22 @@
 """Writes many rows with one prepared statement. `bulk_create` compiles its SQL anew each time, which cost
 more than the rest of a task."""
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, cached_property, partial
+from operator import itemgetter
 from typing import Any
 
 from django.db import connections, models
+
+AS_THEY_ARE = (models.CharField, models.TextField, models.IntegerField, models.FloatField, models.BooleanField)
+
+
+def adapter(field: "models.Field[Any, Any]", connection: Any) -> Callable[[Any], Any]:
+    if isinstance(field, models.DateTimeField):
+        return partial(connection.ops.adapt_datetimefield_value)
+    if isinstance(field, models.JSONField):
+        return partial(connection.ops.adapt_json_value, encoder=None)
+    return cache(partial(field.get_db_prep_save, connection=connection))  # The run's id, in every row.
 
 
 class Upsert:
@@ -14,6 +25,7 @@ class Upsert:
     def __init__(self, model: type[models.Model]) -> None:
         self._meta = model._meta
         self._fields = [field for field in self._meta.concrete_fields if not field.primary_key]
+        self._values_of = itemgetter(*(field.attname for field in self._fields))
 
     @cached_property
     def _sql(self) -> str:
@@ -32,8 +44,11 @@ class Upsert:
         if not rows:
             return
         connection = connections["default"]
-        values = [
-            [field.get_db_prep_save(row[field.attname], connection) for field in self._fields] for row in rows
-        ]
+        values = [list(self._values_of(row)) for row in rows]
+        for index, field in enumerate(self._fields):
+            if not isinstance(field, AS_THEY_ARE):
+                adapt = adapter(field, connection)
+                for row in values:
+                    row[index] = None if row[index] is None else adapt(row[index])
         with connection.cursor() as cursor:
             cursor.executemany(self._sql, values)
