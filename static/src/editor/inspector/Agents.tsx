@@ -12,7 +12,7 @@ import { TemplateField } from "../prompts/TemplateField";
 import { useEditor } from "../store";
 import { Entry } from "./Entry";
 import { Keyed, NameField, NumberField } from "./fields";
-import { ModelField, SuggestingField } from "./ModelField";
+import { FallbackModels, ModelField, SuggestingField } from "./ModelField";
 import { focusField, showPanel } from "./panel";
 import { addAgent, removeAgent, rename, updateAgent, usesAgent } from "./parts";
 
@@ -69,6 +69,12 @@ function AgentForm({ agent, problems }: { agent: Agent; problems: Problem[] }) {
           onChange={(max_tokens) => update({ max_tokens })}
         />
       </div>
+      <Fold title="Fallback models" defaultOpen={Boolean(agent.fallback_models?.length)}>
+        <FallbackModels
+          value={agent.fallback_models}
+          onChange={(fallback_models) => update({ fallback_models })}
+        />
+      </Fold>
       <Fold title="Tools and reasoning" defaultOpen={Boolean(agent.tools?.length)}>
         <Keyed field="tools" problems={problems}>
           <ToolPicker value={agent.tools} onChange={(tools) => update({ tools })} />

@@ -43,7 +43,7 @@ export function SuggestingField({
   );
 }
 
-export function ModelField(props: Value) {
+export function ModelField(props: Value & Partial<SuggestingFieldProps>) {
   const providers = useProviders().data;
   const usual = providers?.find((provider) => provider.is_default);
   // A bare model name goes to the default provider, which keeps the graph portable.
@@ -66,4 +66,27 @@ export function ModelField(props: Value) {
       {...props}
     />
   );
+}
+
+const MOST_FALLBACKS = 5;
+
+/** There is always one empty field to add to, and emptying a field removes it. */
+export function FallbackModels({
+  value = [],
+  onChange,
+}: {
+  value?: string[];
+  onChange(models: string[]): void;
+}) {
+  const rows = [...value, ""].slice(0, MOST_FALLBACKS);
+  return rows.map((model, n) => (
+    <ModelField
+      key={n}
+      label={`Fallback model ${n + 1}`}
+      placeholder="None"
+      hint={n === rows.length - 1 && "Tried in turn when the model has failed for good."}
+      value={model}
+      onChange={(changed) => onChange(rows.with(n, changed).filter(Boolean))}
+    />
+  ));
 }

@@ -7,15 +7,22 @@ import { Notice } from "../../ui/Notice";
 import { useProblems } from "../problems/checking";
 import { updateTask } from "../store";
 import { Aliases } from "./Aliases";
-import { Keyed, NameField, NumberField } from "./fields";
+import { Branching, Failures, Loops } from "./ControlFlow";
+import { Keyed, NameField } from "./fields";
 import { showPanel } from "./panel";
 import { rename } from "./parts";
 import { TASK_FORMS, type TaskFormProps } from "./taskForms";
 
+/** Only a prompt has parents appended to it. */
+const hasPrompt = (task: Task) =>
+  task.type === "CONDITION"
+    ? Boolean(task.agent_id)
+    : !["TEMPLATE", "TOOL", "CHECK", "SUBGRAPH"].includes(task.type ?? "");
+
 export function TaskPanel({ task }: { task: Task }) {
   const problems = useProblems((problem) => problem.task_id === task.id);
   const ofAgent = problems.find((problem) => problem.agent_id);
-  const Form = TASK_FORMS[task.type ?? "SINGLE"] as ComponentType<TaskFormProps> | undefined;
+  const Form = TASK_FORMS[task.type ?? "SINGLE"] as ComponentType<TaskFormProps>;
   const update = (patch: Partial<Task>) => updateTask(task.id, patch);
   return (
     <div className="stack panel-body">
@@ -36,7 +43,7 @@ export function TaskPanel({ task }: { task: Task }) {
           />
         </Keyed>
       </div>
-      {Form && <Form task={task} problems={problems} />}
+      <Form task={task} problems={problems} />
       {ofAgent && (
         <Notice
           tone="warning"
@@ -50,36 +57,20 @@ export function TaskPanel({ task }: { task: Task }) {
         </Notice>
       )}
       <Fold title="Earlier answers" defaultOpen={Object.keys(task.input_from ?? {}).length > 0}>
-        <Checkbox
-          label="Append parents that the prompt does not name"
-          checked={task.include_upstream !== false}
-          onChange={({ target }) => update({ include_upstream: target.checked && undefined })}
-        />
+        {hasPrompt(task) && (
+          <Checkbox
+            label="Append parents that the prompt does not name"
+            checked={task.include_upstream !== false}
+            onChange={({ target }) => update({ include_upstream: target.checked && undefined })}
+          />
+        )}
         <Keyed field="input_from" problems={problems}>
           <Aliases task={task} />
         </Keyed>
       </Fold>
-      <Fold title="Retries and timeout">
-        <div className="field-pair">
-          <NumberField
-            label="Retries"
-            placeholder="2"
-            min={0}
-            max={20}
-            value={task.max_retries}
-            onChange={(max_retries) => update({ max_retries })}
-          />
-          <NumberField
-            label="Timeout in seconds"
-            placeholder="600"
-            min={1}
-            max={86_400}
-            fractions
-            value={task.timeout_seconds}
-            onChange={(timeout_seconds) => update({ timeout_seconds })}
-          />
-        </div>
-      </Fold>
+      <Branching task={task} problems={problems} />
+      <Loops task={task} problems={problems} />
+      <Failures task={task} problems={problems} />
     </div>
   );
 }

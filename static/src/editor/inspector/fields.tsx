@@ -1,7 +1,7 @@
 /** Fields that hold what is typed until it is fit to be stored. */
 
 import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
-import { Field, Input, Textarea } from "../../ui/Field";
+import { Field, Input, Select, Textarea } from "../../ui/Field";
 import { toastError } from "../../ui/toasts";
 import type { Problem } from "../problems/checking";
 import { ProblemNotes } from "../problems/ProblemNotes";
@@ -137,6 +137,33 @@ export function LinesField({ label, hint = "One on each line.", value = [], onCh
         }}
         onBlur={() => setDraft(null)}
       />
+    </Field>
+  );
+}
+
+interface ChoiceFieldProps<Key extends string> extends Labelled {
+  /** What to show for each value. */
+  options: Record<Key, string>;
+  value: Key;
+  onChange(value: Key): void;
+}
+
+export function ChoiceField<Key extends string>({
+  label,
+  hint,
+  options,
+  value,
+  onChange,
+}: ChoiceFieldProps<Key>) {
+  return (
+    <Field label={label} hint={hint}>
+      <Select value={value} onChange={({ target }) => onChange(target.value as Key)}>
+        {Object.entries<string>(options).map(([key, text]) => (
+          <option key={key} value={key}>
+            {text}
+          </option>
+        ))}
+      </Select>
     </Field>
   );
 }

@@ -13,6 +13,7 @@ export interface CodeEditorProps {
   label: string;
   placeholder: string;
   value: string;
+  expression?: boolean;
   onChange(value: string): void;
   names(): Name[];
   /** Names to underline. */
@@ -24,12 +25,12 @@ export interface CodeEditorProps {
 /** What follows the props. */
 const changing = new Compartment();
 
-const colouring = (faults: string[]) =>
+const colouring = (faults: string[], expression?: boolean) =>
   EditorView.decorations.compute(["doc"], ({ doc }) => {
     const text = doc.toString();
     const mark = (name: string, from: number, to: number) => Decoration.mark({ class: name }).range(from, to);
-    const marks = findTags(text).flatMap((tag) => [
-      mark(tag.comment ? "jinja-comment" : "jinja-tag", tag.from, tag.to),
+    const marks = (text ? findTags(text, expression) : []).flatMap((tag) => [
+      mark(tag.comment ? "jinja-comment" : tag.bare ? "jinja-expression" : "jinja-tag", tag.from, tag.to),
       ...(tag.comment ? [] : tokensOf(text, tag)).map((token) =>
         mark(faults.includes(token.text) ? "jinja-fault" : `jinja-${token.kind}`, token.from, token.to),
       ),
@@ -52,7 +53,10 @@ export default function CodeEditor(props: CodeEditorProps) {
       placeholder(latest().placeholder),
       // The side panel would clip the list.
       tooltips({ parent: document.body }),
-      autocompletion({ icons: false, override: [(context) => completeNames(context, latest().names)] }),
+      autocompletion({
+        icons: false,
+        override: [(context) => completeNames(context, latest().names, latest().expression)],
+      }),
       keymap.of([
         { key: "Tab", run: acceptCompletion },
         { key: "Enter", run: insertNewline },
@@ -94,7 +98,7 @@ export default function CodeEditor(props: CodeEditorProps) {
     };
     view.current?.dispatch({
       effects: changing.reconfigure([
-        colouring(JSON.parse(faults)),
+        colouring(JSON.parse(faults), latest().expression),
         EditorView.contentAttributes.of(attributes),
       ]),
     });

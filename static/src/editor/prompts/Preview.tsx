@@ -65,17 +65,22 @@ function Messages({ taskId, inputs, run }: { taskId: string; inputs: object; run
 
   if (!shown) return <Loading />;
   if (shown.error) return <Notice tone="warning">{shown.error}</Notice>;
-  const messages = shown.messages.map(({ role, content }) => (
-    <section key={role} aria-label={ROLES[role]}>
-      <div className="row small muted">
-        <span className="grow">{ROLES[role]}</span>
-        <CopyButton text={content} label={`Copy the ${role} message`} />
-      </div>
-      <div className="verbatim small" dir="auto">
-        {content}
-      </div>
-    </section>
-  ));
+  // Other types send this text inside messages of their own, or send none.
+  const isWhole = (document.tasks.find(({ id }) => id === taskId)?.type ?? "SINGLE") === "SINGLE";
+  const titles = isWhole ? ROLES : { system: "", user: "Filled in" };
+  const messages = shown.messages
+    .filter(({ role }) => titles[role])
+    .map(({ role, content }) => (
+      <section key={role} aria-label={titles[role]}>
+        <div className="row small muted">
+          <span className="grow">{titles[role]}</span>
+          <CopyButton text={content} label={`Copy the ${role} message`} />
+        </div>
+        <div className="verbatim small" dir="auto">
+          {content}
+        </div>
+      </section>
+    ));
   return (
     <div className="stack" ref={revealOnce}>
       {messages}

@@ -8,6 +8,8 @@ export interface Span {
 export interface Tag extends Span {
   closed: boolean;
   comment: boolean;
+  /** It has no braces. */
+  bare?: boolean;
 }
 
 const STRING = String.raw`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`;
@@ -25,7 +27,10 @@ const TOKEN = new RegExp(
 );
 const KEYWORD = /^(?:if|elif|else|for|in|is|not|and|or|set|with|macro|raw|end\w+|true|false|none|\d+)$/;
 
-export function findTags(text: string): Tag[] {
+/** An `expression` is all one tag, unless its author gave it braces anyway. */
+export function findTags(text: string, expression = false): Tag[] {
+  if (expression && !text.trimStart().startsWith("{{"))
+    return [{ from: 0, to: text.length, closed: true, comment: false, bare: true }];
   return Array.from(text.matchAll(TAG), ({ index, 0: source, groups = {} }) => ({
     from: index,
     to: index + (groups.raw ? source.indexOf("%}") + 2 : source.length),
