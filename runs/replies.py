@@ -163,6 +163,7 @@ class TaskDetail(RunTask):
     parts: list[PartSummary]
     part_count: int
     part_statuses: dict[str, int] = Field(description="How many parts have each status, whatever the filter.")
+    item_count: int = Field(description="In a map's list. An item has no part until it starts.")
     split: list[list[str]] = Field(description="The keys of the votes that agree, most first.")
     trail: list[PartName] = Field(description="The parts that lead here, ending with this one.")
     questions: list[OpenQuestion]

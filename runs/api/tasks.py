@@ -60,6 +60,10 @@ def split_of(parts: list[TaskPart]) -> list[list[str]]:
     return sorted(camps.values(), key=len, reverse=True)
 
 
+def used_by(task_id: str, files: QuerySet[Any]) -> QuerySet[Any]:
+    return files.filter(task_id=task_id).order_by("path", "version")[:PAGE_SIZE]
+
+
 def trail_to(key: str, parts: QuerySet[TaskPart]) -> QuerySet[TaskPart]:
     names = key.split("/")
     keys = ["/".join(names[:length]) for length in range(1, len(names) + 1)]
@@ -82,25 +86,24 @@ def task(request: Request, run_id: UUID) -> Response:
     task_id, key = request.query_params.get("id", ""), request.query_params.get("part", "")
     row = get_object_or_404(run.parts.filter(key=key) if key else run.tasks, task_id=task_id)
     steps, parts = run.steps.filter(task_id=task_id), run.parts.filter(task_id=task_id, parent=key)
-    statuses = dict(parts.order_by().values_list("status").annotate(Count("id")))
+    counted = parts.exclude(kind=PartKind.CONDENSED).order_by().values_list("status")
+    statuses = dict(counted.annotate(Count("id")))
     status = request.query_params.get("status")
-    listed = list((parts.filter(status=status) if status else parts)[page(request)])
+    wanted = parts.filter(status=status) if status else parts
+    listed = list(wanted[page(request)])
     written = run.artifacts.exclude(form__in=[Form.FOLDER, Form.DELETED])
-    read, wrote = (
-        [] if key else files.filter(task_id=task_id).order_by("path", "version")[:PAGE_SIZE]
-        for files in (run.readings, written)
-    )
     questions = waiting_steps(Run.objects.filter(id=run_id)).filter(task_id=task_id)
     inside = {
         "usage": row,
         "steps": steps.filter(part=key),
         "parts": with_last_steps(listed, steps),
-        "part_count": statuses.get(status, 0) if status else sum(statuses.values()),
+        "part_count": wanted.count(),
         "part_statuses": statuses,
+        "item_count": first.details.get("count", 0) if (first := parts.first()) else 0,
         "split": split_of(listed),
         "trail": trail_to(key, run.parts.filter(task_id=task_id)) if key else [],
-        "read": read,
-        "wrote": wrote,
+        "read": [] if key else used_by(task_id, run.readings.all()),
+        "wrote": [] if key else used_by(task_id, written),
         "questions": map(described, questions.filter(key__startswith=key and f"{key}/")[:PAGE_SIZE]),
     }
     return Response(TaskDetail.model_validate(vars(row) | inside).model_dump(mode="json"))

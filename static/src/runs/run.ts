@@ -7,6 +7,8 @@ export type RunListing = Schemas["RunListing"];
 export type RunTask = Run["tasks"][number];
 export type TaskDetail = Schemas["TaskDetail"];
 export type Step = TaskDetail["steps"][number];
+export type Part = TaskDetail["parts"][number];
+export type PartName = TaskDetail["trail"][number];
 export type StepDetail = Schemas["StepDetail"];
 export type Usage = Run["usage"];
 

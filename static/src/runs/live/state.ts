@@ -31,6 +31,9 @@ export interface RunState {
   refusal?: string;
 }
 
+/** A map streams thousands of answers, and only the latest can still be on their way. */
+const MOST_STREAMS = 300;
+
 export const stepName = ({ key, attempt }: Pick<Step, "key" | "attempt">) => `${attempt}:${key}`;
 
 export function startingState({ tasks, ...run }: Run): RunState {
@@ -68,7 +71,8 @@ function withDelta(state: RunState, delta: Delta): RunState {
   const isRepeat = known.startsWith(delta.text, delta.offset);
   if (delta.task_id !== state.watched || isAfterGap || isRepeat) return state;
   const text = known.slice(0, delta.offset) + delta.text;
-  return { ...state, liveText: new Map(state.liveText).set(stepName(delta), text) };
+  const others = [...state.liveText].filter(([name]) => name !== stepName(delta)).slice(-MOST_STREAMS);
+  return { ...state, liveText: new Map(others).set(stepName(delta), text) };
 }
 
 export function withMessages(state: RunState, messages: (RunEvent | Delta)[]): RunState {

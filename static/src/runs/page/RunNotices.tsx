@@ -1,13 +1,21 @@
+import { useEffect } from "react";
+import { refresh } from "../../api/queries";
+import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 import { useRun, useRunState } from "../live/liveRun";
 import { BlockedChain, farthestBlocked } from "../panel/explanations";
 import { useRunGraph } from "./runGraph";
 
 export function RunNotices() {
-  const { status, request, reason } = useRun();
+  const { status, request, reason, finished_at } = useRun();
   const connected = useRunState((state) => state.connected);
   const refusal = useRunState((state) => state.refusal);
-  const { selectedId } = useRunGraph();
+  const { selectedId, select, titleById } = useRunGraph();
+  const waitingId = useRunState(({ tasks }) => {
+    if (finished_at || tasks.get(selectedId ?? "")?.status === "waiting") return undefined;
+    for (const task of tasks.values()) if (task.status === "waiting") return task.id;
+  });
+  useEffect(() => void refresh("inbox/"), [status, waitingId]);
   const blocked = useRunState(({ tasks }) => {
     const selected = tasks.get(selectedId ?? "");
     return selected?.status === "blocked" ? selected : farthestBlocked(tasks.values());
@@ -21,6 +29,17 @@ export function RunNotices() {
       )}
       {request === "pause" && (
         <Notice>Calls in flight are finishing, and will be kept. Nothing new starts.</Notice>
+      )}
+      {waitingId !== undefined && (
+        <Notice
+          action={
+            <Button size="small" onClick={() => select(waitingId)}>
+              Answer
+            </Button>
+          }
+        >
+          {titleById(waitingId)} is waiting for you.
+        </Notice>
       )}
       {blocked && (
         <Notice tone="danger">

@@ -13,6 +13,8 @@ import { LiveRun, LiveRunContext, useLiveRun, useRunState } from "../live/liveRu
 import { RunPanel } from "../panel/RunPanel";
 import { TaskPanel } from "../panel/TaskPanel";
 import { type Run, runPath } from "../run";
+import { cardState } from "./drawing";
+import { KeepInView } from "./KeepInView";
 import { RunBar } from "./RunBar";
 import { RunNotices } from "./RunNotices";
 import { RunGraphProvider, useRunGraph } from "./runGraph";
@@ -23,7 +25,7 @@ function RunCanvas() {
   const { document, selectedId, select } = useRunGraph();
   const states = useMemo<TaskStates>(
     () => ({
-      get: (id) => store.getState().tasks.get(id),
+      get: (id) => cardState(store.getState().tasks.get(id)),
       subscribe: (listener) => store.subscribe((now, before) => now.tasks !== before.tasks && listener()),
     }),
     [store],
@@ -34,13 +36,9 @@ function RunCanvas() {
     [selected],
   );
   return (
-    <ReadOnlyCanvas
-      document={document}
-      states={states}
-      selectedId={selectedId}
-      onSelect={select}
-      path={path}
-    />
+    <ReadOnlyCanvas document={document} states={states} selectedId={selectedId} onSelect={select} path={path}>
+      <KeepInView document={document} selectedId={selectedId} />
+    </ReadOnlyCanvas>
   );
 }
 

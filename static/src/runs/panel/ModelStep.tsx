@@ -3,6 +3,7 @@ import { Fold } from "../../ui/Fold";
 import { Loaded } from "../../ui/Loading";
 import { Markdown } from "../../ui/Markdown";
 import { Notice } from "../../ui/Notice";
+import { RichText } from "../../ui/Value";
 import { useRunState } from "../live/liveRun";
 import { stepName } from "../live/state";
 import type { Step } from "../run";
@@ -17,9 +18,11 @@ interface ModelResult {
   text?: string;
   reasoning?: string;
   notes?: string[];
+  tool_calls?: { name: string }[];
 }
 
-function StreamedText({ step }: { step: Step }) {
+/** With `follow`, the panel scrolls along with the text, which suits one stream but not several. */
+export function StreamedText({ step, follow }: { step: Step; follow?: boolean }) {
   const text = useRunState(({ liveText }) => liveText.get(stepName(step)) ?? "");
   const [shown, setShown] = useState({ text, at: 0 });
   useEffect(() => {
@@ -34,11 +37,11 @@ function StreamedText({ step }: { step: Step }) {
   const lastHeight = useRef(0);
   useLayoutEffect(() => {
     const scroller = box.current?.closest(".tab-panel");
-    if (!scroller || !shown.text) return;
+    if (!follow || !scroller || !shown.text) return;
     const wasAtEnd = lastHeight.current - scroller.scrollTop - scroller.clientHeight < NEAR_END_PIXELS;
     lastHeight.current = scroller.scrollHeight;
     if (wasAtEnd) scroller.scrollTop = scroller.scrollHeight;
-  }, [shown]);
+  }, [shown, follow]);
 
   return (
     <div ref={box} className="streaming" aria-busy>
@@ -47,9 +50,17 @@ function StreamedText({ step }: { step: Step }) {
   );
 }
 
-export function ModelAnswer({ step }: { step: Step }) {
-  const { text, reasoning, notes = [] }: ModelResult = step.result ?? {};
-  const isUnfinished = text && step.status !== "completed";
+interface ModelAnswerProps {
+  step: Step;
+  /** What the task made of the answer, such as checked JSON. */
+  final?: string;
+  follow?: boolean;
+}
+
+export function ModelAnswer({ step, final, follow }: ModelAnswerProps) {
+  const { text: said, reasoning, notes = [], tool_calls }: ModelResult = step.result ?? {};
+  const text = final || said;
+  const isUnfinished = !final && text && step.status !== "completed";
   return (
     <Section title={isUnfinished ? "Unfinished answer" : "Answer"} copy={text}>
       {notes.map((note) => (
@@ -62,9 +73,10 @@ export function ModelAnswer({ step }: { step: Step }) {
           <Markdown text={reasoning} />
         </Fold>
       )}
-      {step.status === "running" && <StreamedText key={step.id} step={step} />}
-      {step.status !== "running" &&
-        (text ? <Markdown text={text} /> : <p className="muted">No text came back.</p>)}
+      {step.status === "running" && <StreamedText key={step.id} step={step} follow={follow} />}
+      {step.status !== "running" && text && <RichText text={text} />}
+      {tool_calls && <p className="muted">It called {tool_calls.map(({ name }) => name).join(", ")}.</p>}
+      {step.status !== "running" && !text && !tool_calls && <p className="muted">No text came back.</p>}
     </Section>
   );
 }
@@ -85,7 +97,9 @@ export function ModelPrompt({ step }: { step: Step }) {
       {({ messages, request }) => (
         <>
           {messages.map(({ role, content, ...rest }, place) => {
-            const text = asText(content ?? rest);
+            const text = rest.tool_calls
+              ? `${content ?? ""}\n${asText(rest.tool_calls)}`.trim()
+              : asText(content ?? rest);
             return (
               <Section key={place} title={ROLES.get(String(role)) ?? String(role)} copy={text}>
                 <pre className="verbatim">{text}</pre>
@@ -99,6 +113,12 @@ export function ModelPrompt({ step }: { step: Step }) {
       )}
     </Loaded>
   );
+}
+
+/** What the model was told of the answer that it had to mend. */
+export function RepairRequest({ step }: { step: Step }) {
+  const told = useStepDetail(step).data?.messages.at(-1)?.content;
+  return typeof told === "string" && <Notice tone="warning">{told}</Notice>;
 }
 
 export function ModelStep({ step }: { step: Step }) {

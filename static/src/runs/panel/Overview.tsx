@@ -1,62 +1,31 @@
 import { useMemo } from "react";
 import { formatNumber, plural } from "../../ui/format";
-import { Markdown } from "../../ui/Markdown";
 import { Notice } from "../../ui/Notice";
-import { STATUSES } from "../../ui/StatusBadge";
+import { RichText } from "../../ui/Value";
 import { describeRunUsage, Elapsed } from "../facts";
 import { useRun, useRunState } from "../live/liveRun";
+import { useRunGraph } from "../page/runGraph";
+import { SaveFinalGraph } from "../page/SaveFinalGraph";
 import type { RunTask } from "../run";
+import { handlingOf } from "./Explanation";
 import { BlockedChain, farthestBlocked } from "./explanations";
-import { Facts, Section } from "./parts";
+import { BAR_ORDER, Progress } from "./Progress";
+import { Facts, Section, TaskLink } from "./parts";
 import { TaskRow } from "./TaskList";
 
 const MOST_LISTED = 8;
-const BAR_ORDER = [
-  "completed",
-  "skipped",
-  "failed",
-  "blocked",
-  "cancelled",
-  "waiting",
-  "running",
-  "pending",
-] as const;
 
 type Groups = Map<RunTask["status"], RunTask[]>;
-
-function Progress({ groups, total }: { groups: Groups; total: number }) {
-  const counts = BAR_ORDER.map((status) => ({ status, count: groups.get(status)?.length ?? 0 })).filter(
-    ({ count }) => count,
-  );
-  return (
-    <Section
-      title={`${formatNumber(groups.get("completed")?.length ?? 0)} of ${plural(total, "task")} completed`}
-    >
-      <div className="progress-bar" aria-hidden>
-        {counts.map(({ status, count }) => (
-          <span key={status} data-status={status} style={{ flexGrow: count }} />
-        ))}
-      </div>
-      {groups.get("completed")?.length !== total && (
-        <ul className="progress-key row wrap plain-list small">
-          {counts.map(({ status, count }) => (
-            <li key={status} data-status={status}>
-              {formatNumber(count)} {STATUSES[status].label.toLowerCase()}
-            </li>
-          ))}
-        </ul>
-      )}
-    </Section>
-  );
-}
 
 function Failure({ task, blocked }: { task: RunTask; blocked: RunTask[] }) {
   const victims = blocked.filter(({ blocked_by }) => blocked_by[0] === task.id);
   const farthest = farthestBlocked(victims) ?? task;
+  const handling = handlingOf(task, useRunGraph().definitions.get(task.id));
   return (
     <div className="failure stack">
       <BlockedChain task={farthest} />
       <p className="failure-cause small">{task.error}</p>
+      {handling && <p className="muted small">Handled. {handling}</p>}
       {victims.length > farthest.blocked_by.length && (
         <p className="muted small">It blocks {plural(victims.length, "task")} in all.</p>
       )}
@@ -87,7 +56,11 @@ export function Overview() {
       {run.rehearsal && (
         <Notice>This is a rehearsal. A stand-in writes the answers, and nothing is spent.</Notice>
       )}
-      <Progress groups={groups} total={tasks.size} />
+      <Progress
+        noun="task"
+        total={tasks.size}
+        counts={Object.fromEntries(BAR_ORDER.map((status) => [status, having(status).length]))}
+      />
       <Facts
         facts={[
           ["Time", <Elapsed key="time" of={run} />],
@@ -114,10 +87,23 @@ export function Overview() {
       )}
       {run.output && run.finished_at ? (
         <Section title="Result" copy={run.output}>
-          <Markdown text={run.output} />
+          <RichText text={run.output} />
         </Section>
       ) : (
         <p className="muted">Select a task to read its answer and the prompt that it was sent.</p>
+      )}
+      <SaveFinalGraph />
+      {having("skipped").length > 0 && (
+        <Section title="Skipped">
+          {having("skipped")
+            .slice(0, MOST_LISTED)
+            .map(({ id, reason }) => (
+              <p key={id}>
+                <TaskLink id={id} /> <span className="muted">{reason}</span>
+              </p>
+            ))}
+          <More count={having("skipped").length} />
+        </Section>
       )}
     </div>
   );

@@ -4,58 +4,75 @@ import { Notice } from "../../ui/Notice";
 import { StatusBadge } from "../../ui/StatusBadge";
 import { describeUsage, Elapsed } from "../facts";
 import type { Step } from "../run";
-import { ModelStep } from "./ModelStep";
+import { ModelStep, RepairRequest } from "./ModelStep";
 import { Facts } from "./parts";
+import { QuestionStep } from "./QuestionStep";
+import { isNotable, isRepair, roleOf } from "./stepRoles";
+import { ToolStep } from "./ToolStep";
 
-interface StepKind {
-  label: string;
-  View: ComponentType<{ step: Step }>;
-}
-
-/** How each kind of step shows what it did. One that is not here shows only its status and time. */
-const STEP_KINDS: Partial<Record<Step["kind"], StepKind>> = {
-  model: { label: "Model call", View: ModelStep },
+const STEP_VIEWS: Record<Step["kind"], ComponentType<{ step: Step }>> = {
+  model: ModelStep,
+  tool: ToolStep,
+  question: QuestionStep,
 };
 
-function StepEntry({ step, isLast }: { step: Step; isLast: boolean }) {
-  const kind = STEP_KINDS[step.kind];
+function StepBadge({ step }: { step: Step }) {
+  if (step.status === "interrupted") return <StatusBadge status="cancelled" label="Interrupted" />;
+  // The step itself completed: the tool's error is its result, and goes back to the model.
+  return step.result?.failed ? (
+    <StatusBadge status="failed" label="Error" />
+  ) : (
+    <StatusBadge status={step.status} />
+  );
+}
+
+function StepEntry({ step, steps, open }: { step: Step; steps: Step[]; open: boolean }) {
+  const View = STEP_VIEWS[step.kind];
   const title = (
     <>
       <span className="step-name grow truncate">
-        {kind?.label ?? step.kind}, attempt {step.attempt}
+        {roleOf(step, steps)}
+        {step.attempt > 1 && `, attempt ${step.attempt}`}
       </span>
       <span>
         <Elapsed of={step} />
       </span>
-      {step.status === "interrupted" ? (
-        <StatusBadge status="cancelled" label="Interrupted" />
-      ) : (
-        <StatusBadge status={step.status} />
-      )}
+      <StepBadge step={step} />
     </>
   );
   return (
     <li>
-      <Fold title={title} defaultOpen={isLast || step.status === "failed"}>
+      <Fold title={title} defaultOpen={open}>
         {step.error && <Notice tone="warning">{step.error}</Notice>}
-        <Facts
-          facts={[
-            ["Step", step.key],
-            ["Tokens", step.status === "running" ? "–" : describeUsage(step.usage)],
-          ]}
-        />
-        {kind && <kind.View step={step} />}
+        {isRepair(step, steps) && <RepairRequest step={step} />}
+        {step.kind === "model" && (
+          <Facts
+            facts={[
+              ["Step", step.key],
+              ["Model", step.name],
+              ["Tokens", step.status === "running" ? "–" : describeUsage(step.usage)],
+            ]}
+          />
+        )}
+        <View step={step} />
       </Fold>
     </li>
   );
 }
 
-export function StepList({ steps }: { steps: Step[] }) {
+export function StepList({ steps, onlyNotable }: { steps: Step[]; onlyNotable?: boolean }) {
   return (
     <ol className="card-list plain-list">
-      {steps.map((step) => (
-        <StepEntry key={step.id} step={step} isLast={step === steps.at(-1)} />
-      ))}
+      {steps
+        .filter((step) => !onlyNotable || isNotable(step, steps))
+        .map((step) => (
+          <StepEntry
+            key={step.id}
+            step={step}
+            steps={steps}
+            open={!onlyNotable && (step === steps.at(-1) || step.status === "failed")}
+          />
+        ))}
     </ol>
   );
 }

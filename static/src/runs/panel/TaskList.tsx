@@ -4,12 +4,13 @@ import { SearchInput } from "../../ui/Field";
 import { StatusBadge } from "../../ui/StatusBadge";
 import { Elapsed } from "../facts";
 import { useRunState } from "../live/liveRun";
+import { cardState } from "../page/drawing";
 import { useRunGraph } from "../page/runGraph";
 import type { RunTask } from "../run";
 
 const ROW_HEIGHT = 34;
 
-export function TaskRow({ task, style }: { task: RunTask; style?: CSSProperties }) {
+export function TaskRow({ task, note, style }: { task: RunTask; note?: string; style?: CSSProperties }) {
   const { titleById, select } = useRunGraph();
   return (
     <button
@@ -20,7 +21,7 @@ export function TaskRow({ task, style }: { task: RunTask; style?: CSSProperties 
     >
       <span className="grow truncate">{titleById(task.id)}</span>
       <span className="muted small truncate">
-        {task.progress || (task.started_at && <Elapsed of={task} />)}
+        {note || cardState(task)?.progress || (task.started_at && <Elapsed of={task} />)}
       </span>
       <StatusBadge status={task.status} />
     </button>

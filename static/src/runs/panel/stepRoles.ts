@@ -1,0 +1,29 @@
+/** What each step was for, read from its key: `turn-2`, `turn-2/fallback-1`, `turn-3/condense`, `turn-1/tool-2`. */
+
+import type { Step } from "../run";
+
+const TURN = /(?:^|\/)turn-(\d+)(?:\/fallback-\d+)?$/;
+const CONDENSING = /(?:^|\/)condense(?:\/[12])*(?:\/fallback-\d+)?$/;
+const FALLBACK = /\/fallback-\d+$/;
+
+const turnOf = ({ key }: Step) => Number(TURN.exec(key)?.[1] ?? 0);
+
+/** A turn follows an answer with no tool calls only if that answer could not be used. */
+export function isRepair(step: Step, steps: Step[]) {
+  const before = turnOf(step) > 1 && steps.findLast((other) => turnOf(other) === turnOf(step) - 1);
+  return Boolean(before && !before.result?.tool_calls);
+}
+
+export const isCondensing = ({ key }: Step) => CONDENSING.test(key);
+
+export const lastCall = (steps: Step[]) => steps.findLast(turnOf) ?? steps.findLast(isCondensing);
+
+export function roleOf(step: Step, steps: Step[]) {
+  if (step.kind === "tool") return `Tool: ${step.name}`;
+  if (step.kind === "question") return "Question";
+  if (isCondensing(step)) return "Condensing";
+  if (isRepair(step, steps)) return "Repair turn";
+  return FALLBACK.test(step.key) ? `Fallback model: ${step.name}` : "Model call";
+}
+
+export const isNotable = (step: Step, steps: Step[]) => roleOf(step, steps) !== "Model call";
