@@ -10,7 +10,8 @@ import { QuestionStep } from "./QuestionStep";
 import { isNotable, isRepair, roleOf } from "./stepRoles";
 import { ToolStep } from "./ToolStep";
 
-const STEP_VIEWS: Record<Step["kind"], ComponentType<{ step: Step }>> = {
+/** A kind that is not here shows only its status and time. */
+const STEP_VIEWS: Partial<Record<Step["kind"], ComponentType<{ step: Step }>>> = {
   model: ModelStep,
   tool: ToolStep,
   question: QuestionStep,
@@ -54,7 +55,7 @@ function StepEntry({ step, steps, open }: { step: Step; steps: Step[]; open: boo
             ]}
           />
         )}
-        <View step={step} />
+        {View && <View step={step} />}
       </Fold>
     </li>
   );

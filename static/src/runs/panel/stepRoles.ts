@@ -6,6 +6,13 @@ const TURN = /(?:^|\/)turn-(\d+)(?:\/fallback-\d+)?$/;
 const CONDENSING = /(?:^|\/)condense(?:\/[12])*(?:\/fallback-\d+)?$/;
 const FALLBACK = /\/fallback-\d+$/;
 
+const OTHER_ROLES = {
+  question: "Question",
+  route: "Choosing an agent",
+  recall: "Recalling",
+  remember: "Remembering",
+};
+
 const turnOf = ({ key }: Step) => Number(TURN.exec(key)?.[1] ?? 0);
 
 /** A turn follows an answer with no tool calls only if that answer could not be used. */
@@ -20,7 +27,7 @@ export const lastCall = (steps: Step[]) => steps.findLast(turnOf) ?? steps.findL
 
 export function roleOf(step: Step, steps: Step[]) {
   if (step.kind === "tool") return `Tool: ${step.name}`;
-  if (step.kind === "question") return "Question";
+  if (step.kind !== "model") return OTHER_ROLES[step.kind];
   if (isCondensing(step)) return "Condensing";
   if (isRepair(step, steps)) return "Repair turn";
   return FALLBACK.test(step.key) ? `Fallback model: ${step.name}` : "Model call";

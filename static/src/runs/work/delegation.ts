@@ -34,7 +34,7 @@ export function delegationOf(parts: Part[]): Task[] {
       const wanted = assignmentOf(part).depends_on ?? [];
       const parents = parts
         .filter((other) => other.kind === "assignment" && other.details.round === part.details.round)
-        .filter(({ title }) => wanted.includes(title))
+        .filter(({ title }) => title !== part.title && wanted.includes(title))
         .map(({ key }) => key);
       nodes.push({ id: part.key, depends_on: parents.length ? parents : [leader] });
       open.push(part.key);
