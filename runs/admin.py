@@ -28,9 +28,6 @@ def list_link(model: str, label: str, **filters: object) -> str:
 
 
 class Record:
-    class Media:
-        css = {"all": ["runs/admin.css"]}
-
     def has_add_permission(self, *_: Any) -> bool:
         return False
 

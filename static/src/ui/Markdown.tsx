@@ -41,6 +41,11 @@ const COMPONENTS: Components = {
   // A wide table scrolls, which the keyboard can do only if it takes focus.
   // biome-ignore lint/a11y/noNoninteractiveTabindex: see above
   table: ({ children }) => <table tabIndex={0}>{children}</table>,
+  td: ({ children, style }) => (
+    <td style={style}>
+      <div>{children}</div>
+    </td>
+  ),
 };
 
 /** Untrusted text as Markdown. HTML in it stays text, and so does all of a text too long or too deeply nested. */
