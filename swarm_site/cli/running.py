@@ -183,7 +183,8 @@ def conclude(run: "Run", as_json: bool) -> None:
         result_as_json(run_json(run))
     elif run.output is not None:
         result(run.output)
-    remark(f"Run {run.id}{' (a rehearsal)' * run.rehearsal} is {run.status}. {run.reason}".rstrip())
+    verb = "has" if run.status in ("completed", "failed") else "is"
+    remark(f"Run {run.id}{' (a rehearsal)' * run.rehearsal} {verb} {run.status}. {run.reason}".rstrip())
     if run.status == "waiting":
         from swarm_site.cli.foreground import report_questions
 
