@@ -8,7 +8,13 @@ from typing import Any
 
 from django.db import connections, models
 
-AS_THEY_ARE = (models.CharField, models.TextField, models.IntegerField, models.FloatField, models.BooleanField)
+AS_THEY_ARE = (
+    models.CharField,
+    models.TextField,
+    models.IntegerField,
+    models.FloatField,
+    models.BooleanField,
+)
 
 
 def adapter(field: "models.Field[Any, Any]", connection: Any) -> Callable[[Any], Any]:

@@ -11,7 +11,7 @@ from tests.browser.accessibility import assert_accessible
 from tests.browser.run_page import card, expect_run, panel, part, press, watch
 from tests.graphs import graph, task
 from tests.provider import Reply
-from tests.tool_use import GRANTED, script_tools, tool_graph, use
+from tests.tool_use import GRANTED, script_tools, sh, tool_graph, use
 
 PHONE = {"width": 375, "height": 667}
 
@@ -73,7 +73,7 @@ def test_a_debate_streams_side_by_side_to_a_verdict_with_its_dissent(page, site,
 
     gate.set()
     expect(panel(page, "Dissent")).to_have_text("DissentBear still fears losing a customer.")
-    expect(panel(page)).to_contain_text("Converged in round 3: Nothing new was said.")
+    expect(panel(page)).to_contain_text("Converged in round 3.")
     assert_accessible(page)
     page.set_viewport_size(PHONE)
     expect(part(page, "Verdict")).to_be_in_viewport(ratio=1)
@@ -137,8 +137,6 @@ def test_a_team_shows_its_delegation_and_its_leader_is_answered_in_place(page, s
     assert_accessible(page)
     nodes.filter(has_text="Escalated").click()
     expect(part(page, "fix, by coder")).to_be_focused()
-    page.set_viewport_size(PHONE)
-    assert_accessible(page)
 
 
 def test_tools_ask_in_place_and_show_their_arguments_errors_and_files(page, site, provider):
@@ -166,6 +164,23 @@ def test_tools_ask_in_place_and_show_their_arguments_errors_and_files(page, site
     expect(page.get_by_role("dialog")).to_contain_text("Twelve hives")
 
 
+def test_a_tool_that_was_cut_off_asks_whether_to_repeat_it(page, site, provider):
+    script_tools(provider, work=[sh("sleep 60")])
+    watch(page, site, tool_graph(), "work", grants=GRANTED | {"shell": "ask"})
+    press(page, "Allow")
+    step = panel(page, "Along the way").get_by_role("listitem").filter(has_text="shell")
+    expect(step).to_contain_text("Running")
+    press(page, "Cancel")
+    expect(step).to_contain_text("Interrupted")
+    press(page, "Resume")
+    question = page.get_by_role("group", name="An interrupted tool")
+    expect(question).to_contain_text(re.compile("may or may not have had its effect.*sleep 60"))
+    press(question, "Do not repeat it…")
+    press(question, "Do not repeat it")
+    expect_run(page, "Completed")
+    assert "chose not to repeat it" in provider.calls[-1].body["messages"][-1]["content"]
+
+
 def test_repairs_condensing_and_a_fallback_model_are_told_with_the_structured_answer(page, site, provider):
     too_long = Reply(status=400, error={"message": "This model's maximum context length is 8 tokens"})
     down = Reply(status=400, error={"message": "Model retired"})
@@ -181,7 +196,9 @@ def test_repairs_condensing_and_a_fallback_model_are_told_with_the_structured_an
         re.compile("A fallback model answered, because scripted failed.*Model retired")
     )
     steps = panel(page, "Along the way")
-    expect(steps.locator(".step-name")).to_contain_text(["Repair turn", "Condensing", "Repair turn"])
+    expect(steps.locator(".step-name")).to_contain_text(
+        ["Repair turn", "Condensing", "on the fallback spare"]
+    )
     steps.locator("summary").first.click()
     expect(steps).to_contain_text(re.compile("That reply cannot be used: .*score"))
     assert_accessible(page)

@@ -1,4 +1,3 @@
-import json
 import re
 import threading
 from contextlib import contextmanager
@@ -8,30 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
+from tests.browser.run_page import card, expect_cards, expect_run, panel, press, watch
 from tests.graphs import chain, graph, task
 from tests.installation import wait_until
 from tests.provider import Reply
-
-
-def card(page, task_id):
-    return page.locator(f"[data-task-id={json.dumps(task_id, ensure_ascii=False)}]")
-
-
-def expect_cards(page, **statuses):
-    for task_id, status in statuses.items():
-        expect(card(page, task_id)).to_have_attribute("data-status", status)
-
-
-def expect_run(page, word):
-    expect(page.get_by_role("banner").locator("[data-status]")).to_have_text(word)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def panel(page, name="Task"):
-    return page.get_by_role("region", name=name, exact=True)
 
 
 @pytest.fixture
@@ -43,12 +22,6 @@ def gate(provider):
     )
     yield gate
     gate.set()
-
-
-def watch(page, site, document, **body):
-    run_id = site.start_run(document, **body)
-    page.goto(f"/runs/{run_id}/")
-    return run_id
 
 
 def test_colours_and_the_selected_answer_arrive_live(page, site, provider, gate):

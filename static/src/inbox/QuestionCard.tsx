@@ -47,7 +47,7 @@ function Writing({ label, action, start = "", optional, onSend, onCancel }: Writ
     <>
       <Field label={label}>
         <Textarea
-          rows={start ? 10 : 3}
+          rows={start ? 8 : 3}
           value={text}
           autoFocus={Boolean(onCancel)}
           onChange={({ target }) => setText(target.value)}

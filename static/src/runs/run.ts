@@ -1,5 +1,6 @@
 import { api } from "../api/client";
 import type { Schemas } from "../api/types";
+import type { Task } from "../graph/document";
 import type { Inputs } from "./inputs";
 
 export type Run = Schemas["RunDetail"];
@@ -13,6 +14,12 @@ export type StepDetail = Schemas["StepDetail"];
 export type Usage = Run["usage"];
 
 export const isActive = ({ status }: Pick<Run, "status">) => status === "queued" || status === "running";
+
+/** What became of a failure that blocked nothing. The server speaks for a result that stands in. */
+export function handlingOf(task: RunTask, definition?: Task) {
+  if (/stands in\.$|as its result\.$/.test(task.reason)) return task.reason;
+  return definition?.on_failure === "skip" ? "The run goes on, and its children see it as skipped." : "";
+}
 
 export const startRun = (
   graphId: string,

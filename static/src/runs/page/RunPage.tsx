@@ -22,13 +22,13 @@ import "./run.css";
 
 function RunCanvas() {
   const { store } = useLiveRun();
-  const { document, selectedId, select } = useRunGraph();
+  const { document, definitions, selectedId, select } = useRunGraph();
   const states = useMemo<TaskStates>(
     () => ({
-      get: (id) => cardState(store.getState().tasks.get(id)),
+      get: (id) => cardState(store.getState().tasks.get(id), definitions.get(id)),
       subscribe: (listener) => store.subscribe((now, before) => now.tasks !== before.tasks && listener()),
     }),
-    [store],
+    [store, definitions],
   );
   const selected = useRunState(({ tasks }) => (selectedId === null ? undefined : tasks.get(selectedId)));
   const path = useMemo(

@@ -1,8 +1,8 @@
 import type { TaskState } from "../../canvas/taskStates";
-import type { Document } from "../../graph/document";
+import type { Document, Task } from "../../graph/document";
 import { boundsOf, taskBox } from "../../graph/geometry";
 import { layOut, placeMissing } from "../../graph/layout";
-import type { RunTask } from "../run";
+import { handlingOf, type RunTask } from "../run";
 
 /** Tasks that a planner adds belong between others, so those have to make room. */
 export function withGrowthPlaced(document: Document): Document {
@@ -17,10 +17,15 @@ export function withGrowthPlaced(document: Document): Document {
 
 const explained = new WeakMap<RunTask, TaskState>();
 
-/** A skipped task's card says why, where another's shows its progress. */
-export function cardState(task?: RunTask): TaskState | undefined {
-  if (task?.status !== "skipped") return task;
-  if (!explained.has(task))
-    explained.set(task, { ...task, progress: task.reason.replace(/^Skipped because |\.$/g, "") });
+function remarkOn(task: RunTask, definition?: Task) {
+  if (task.status === "skipped") return task.reason.replace(/^Skipped because |\.$/g, "");
+  return task.status === "failed" && handlingOf(task, definition) ? "handled" : "";
+}
+
+/** Where a card would show progress, it says why its task was skipped, or that its failure was handled. */
+export function cardState(task?: RunTask, definition?: Task): TaskState | undefined {
+  const progress = task && remarkOn(task, definition);
+  if (!progress) return task;
+  if (!explained.has(task)) explained.set(task, { ...task, progress });
   return explained.get(task);
 }

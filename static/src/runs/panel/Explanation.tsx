@@ -1,15 +1,12 @@
 import type { Document, Task } from "../../graph/document";
 import { Notice } from "../../ui/Notice";
 import { useRunGraph } from "../page/runGraph";
-import type { RunTask } from "../run";
+import { handlingOf, type RunTask } from "../run";
 import { BlockedChain, PendingReason } from "./explanations";
 import { TaskLink } from "./parts";
 
-/** What became of a failure that did not block anything. The server speaks for a result that stands in. */
-export function handlingOf(task: RunTask, definition?: Task) {
-  if (/stands in\.$|as its result\.$/.test(task.reason)) return task.reason;
-  return definition?.on_failure === "skip" ? "The run goes on, and its children see it as skipped." : "";
-}
+/** It can be long, and the last ruling shows it. */
+const JUDGES_REASON = /(?<=^Converged in round \d+):.*/s;
 
 interface ExplanationProps {
   task: RunTask;
@@ -52,7 +49,7 @@ export function Explanation({ task, definition, graph }: ExplanationProps) {
       return (
         <>
           {owner && <Notice>A fallback: it was started because {ownerName} failed.</Notice>}
-          {(progress || reason) && <Notice>{progress || reason}</Notice>}
+          {(progress || reason) && <Notice>{progress || reason.replace(JUDGES_REASON, ".")}</Notice>}
         </>
       );
   }

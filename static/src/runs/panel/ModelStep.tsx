@@ -118,7 +118,8 @@ export function ModelPrompt({ step }: { step: Step }) {
 /** What the model was told of the answer that it had to mend. */
 export function RepairRequest({ step }: { step: Step }) {
   const told = useStepDetail(step).data?.messages.at(-1)?.content;
-  return typeof told === "string" && <Notice tone="warning">{told}</Notice>;
+  // Once a conversation has been condensed, its last message is the notes instead.
+  return typeof told === "string" && told.startsWith("That reply") && <Notice tone="warning">{told}</Notice>;
 }
 
 export function ModelStep({ step }: { step: Step }) {

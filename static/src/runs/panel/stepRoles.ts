@@ -25,12 +25,15 @@ export const isCondensing = ({ key }: Step) => CONDENSING.test(key);
 
 export const lastCall = (steps: Step[]) => steps.findLast(turnOf) ?? steps.findLast(isCondensing);
 
+const firstText = (values: unknown) => Object.values(values ?? {}).find((value) => typeof value === "string");
+
 export function roleOf(step: Step, steps: Step[]) {
-  if (step.kind === "tool") return `Tool: ${step.name}`;
-  if (step.kind !== "model") return OTHER_ROLES[step.kind];
-  if (isCondensing(step)) return "Condensing";
-  if (isRepair(step, steps)) return "Repair turn";
-  return FALLBACK.test(step.key) ? `Fallback model: ${step.name}` : "Model call";
+  const { kind, key, name, result } = step;
+  if (kind === "tool") return `${name} ${firstText(result?.arguments)?.slice(0, 80) ?? ""}`;
+  if (kind === "question" && result?.option) return `Question: ${result.option}`;
+  if (kind !== "model") return OTHER_ROLES[kind];
+  const role = isCondensing(step) ? "Condensing" : isRepair(step, steps) ? "Repair turn" : "Model call";
+  return FALLBACK.test(key) ? `${role}, on the fallback ${name}` : role;
 }
 
 export const isNotable = (step: Step, steps: Step[]) => roleOf(step, steps) !== "Model call";

@@ -31,12 +31,13 @@ export function AnswerView({ work }: { work: TaskDetail }) {
   const isBetweenTurns = call?.status === "completed" && work.status !== "completed" && !call.result?.text;
   return (
     <>
-      <Detours work={work} />
+      {work.status !== "completed" && <Detours work={work} />}
       {call ? (
         !isBetweenTurns && <ModelAnswer step={call} final={work.summary} follow />
       ) : (
         <Result work={work} title="Answer" />
       )}
+      {work.status === "completed" && <Detours work={work} />}
     </>
   );
 }

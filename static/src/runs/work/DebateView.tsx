@@ -1,5 +1,4 @@
 import { Gavel } from "lucide-react";
-import { useEffect, useRef } from "react";
 import { CopyButton } from "../../ui/CopyButton";
 import { Markdown } from "../../ui/Markdown";
 import type { Part } from "../run";
@@ -70,19 +69,12 @@ export function DebateView({ work, definition: { deliberation } }: ViewProps<"DE
   const { participants = [], max_rounds = 3 } = deliberation ?? {};
   const rounds = roundsOf(work.parts);
   const verdict = work.parts.find(({ kind }) => kind === "verdict");
-
-  const scroller = useRef<HTMLDivElement>(null);
-  const liveRound = verdict ? 0 : rounds.length;
-  useEffect(() => {
-    if (liveRound) scroller.current?.scrollTo({ left: scroller.current.scrollWidth });
-  }, [liveRound]);
-
   // Rows are shared, so that one turn reads straight across the rounds.
   const gridRow = `span ${participants.length + 2}`;
   return (
     <>
       {verdict && <Verdict part={verdict} />}
-      <div ref={scroller} className="rounds">
+      <div className="rounds">
         {rounds.map((parts, place) => (
           <section key={place} className="round" style={{ gridRow }} aria-label={`Round ${place + 1}`}>
             <h3>
