@@ -26,9 +26,13 @@ class Card(Part):
 
 @cache
 def examples() -> list[Document]:
-    """Smallest first, since a newcomer is offered the first."""
+    """Simplest first, since a newcomer is offered the first."""
     documents = [load_file(path).document for path in sorted((_FOLDER / "examples").glob("*.yaml"))]
-    return sorted(documents, key=lambda document: len(document.tasks))
+    return sorted(documents, key=_difficulty)
+
+
+def _difficulty(document: Document) -> tuple[bool, int]:
+    return any(task.type != "SINGLE" for task in document.tasks), len(document.tasks)
 
 
 @cache

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from editor.graph.fallbacks import as_seen, plan
 from editor.graph.parts import Position
 from editor.graph.schema import Document
+from editor.graph.task_types import ConditionTask, Task
 
 GRID = 20
 CARD_WIDTH, CARD_HEIGHT = 220, 80
@@ -16,8 +17,8 @@ COLUMN, ROW = 320, 140
 class Box(NamedTuple):
     x: float
     y: float
-    width: float = CARD_WIDTH
-    height: float = CARD_HEIGHT
+    width: float
+    height: float
 
 
 def place_new_tasks(document: Document, before: Document) -> None:
@@ -25,7 +26,7 @@ def place_new_tasks(document: Document, before: Document) -> None:
     tasks = {task.id: task for task in document.tasks}
     parents = {task.id: task.depends_on for task in as_seen(document.tasks)}
     owners = {task.fallback: task for task in document.tasks}
-    taken = [Box(task.position.x, task.position.y) for task in before.tasks if task.position]
+    taken = [_card(task, task.position.x, task.position.y) for task in before.tasks + document.tasks if task.position]
     taken += [Box(note.position.x, note.position.y, note.width, note.height) for note in before.notes]
     for layer in plan(document.tasks):
         wanted: defaultdict[tuple[float, float], list[str]] = defaultdict(list)
@@ -36,9 +37,15 @@ def place_new_tasks(document: Document, before: Document) -> None:
             wanted[(beside.x, beside.y) if beside else _between(above, below)].append(name)
         for (x, y), siblings in sorted(wanted.items()):
             for row, name in enumerate(siblings):
-                box = _free(Box(_snap(x), _snap(y + (row - (len(siblings) - 1) / 2) * ROW)), taken)
+                box = _free(_card(tasks[name], _snap(x), _snap(y + (row - (len(siblings) - 1) / 2) * ROW)), taken)
                 taken.append(box)
                 tasks[name].position = Position(x=box.x, y=box.y)
+
+
+def _card(task: Task, x: float, y: float) -> Box:
+    """A condition's card grows by a row for each outcome."""
+    rows = len(task.outcomes()) if isinstance(task, ConditionTask) else 0
+    return Box(x, y, CARD_WIDTH, max(CARD_HEIGHT, (rows + 2) * GRID))
 
 
 def _between(parents: list[Position], children: list[Position]) -> tuple[float, float]:

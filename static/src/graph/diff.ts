@@ -55,7 +55,7 @@ function compare<T extends object>(
   return [...new Set([...after, ...before].map(idOf))].flatMap((id): Difference[] => {
     const [old, now] = [earlier?.get(id), later?.get(id)];
     if (same(old, now)) return [];
-    const fields = old && now ? changedFields(old, now, ["position"]) : [];
+    const fields = now ? changedFields(old ?? {}, now, ["position", "id", "name"]) : [];
     const change = !old ? "added" : !now ? "removed" : fields.length ? "changed" : "moved";
     return [{ subject: `${noun} “${id}”`, change, fields, taskId: noun === "Task" ? id : undefined }];
   });
