@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from statistics import fmean, median
 from typing import Any
@@ -87,10 +87,11 @@ def rank_tasks(run_ids: list[UUID]) -> tuple[list[SlowTask], list[FailingTask]]:
     rows = TaskRun.objects.filter(
         run__in=run_ids, status__in=[TaskStatus.COMPLETED, TaskStatus.FAILED], reused=False, by_hand=""
     )
-    times, failures = defaultdict(list), defaultdict(list)
+    times, failures, runs = defaultdict(list), defaultdict(list), Counter[str]()
     for row in rows.order_by().values_list(
         "id", "task_id", "status", "started_at", "finished_at", named=True
     ):
+        runs[row.task_id] += 1
         if row.status == TaskStatus.FAILED:
             failures[row.task_id].append(row.id)
         elif row.started_at and row.finished_at:
@@ -107,7 +108,7 @@ def rank_tasks(run_ids: list[UUID]) -> tuple[list[SlowTask], list[FailingTask]]:
         most_failing.append(
             FailingTask(
                 id=task_id,
-                runs=count + len(times[task_id]),
+                runs=runs[task_id],
                 failures=count,
                 last_error=error,
                 last_run_id=run_id,

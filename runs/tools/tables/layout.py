@@ -102,7 +102,10 @@ class Layout:
 
 
 def is_total(cells: list[str]) -> bool:
-    return next(filter(None, cells)).strip(" :：").lower() in TOTALS
+    if next(filter(None, cells)).strip(" :：").lower() not in TOTALS:
+        return False
+    rest = "".join([*filter(None, cells)][1:]).strip()
+    return not rest or any(map(str.isdigit, rest))  # In a table of words, "sum" is one more word.
 
 
 def gives_units(cells: list[str], below: list[str]) -> bool:

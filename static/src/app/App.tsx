@@ -8,6 +8,9 @@ import { CrashBoundary } from "../ui/CrashBoundary";
 import { Loading } from "../ui/Loading";
 import { Toasts } from "../ui/toasts";
 
+const BatchesPage = lazy(() => import("../batches/BatchesPage"));
+const BatchPage = lazy(() => import("../batches/BatchPage"));
+const DashboardPage = lazy(() => import("../dashboard/DashboardPage"));
 const EditorPage = lazy(() => import("../editor/EditorPage"));
 const HomePage = lazy(() => import("../home/HomePage"));
 const HistoryPage = lazy(() => import("../runs/history/HistoryPage"));
@@ -29,6 +32,9 @@ export function App() {
               <Route path="/runs/" component={HistoryPage} />
               <Route path="/runs/:id/" component={RunPage} />
               <Route path="/graphs/:id/" component={EditorPage} />
+              <Route path="/graphs/:id/dashboard/" component={DashboardPage} />
+              <Route path="/batches/" component={BatchesPage} />
+              <Route path="/batches/:id/" component={BatchPage} />
               <Route path="/inbox/" component={InboxPage} />
               <Route path="/providers/" component={ProvidersPage} />
               <Route path="/tool-servers/" component={ToolServersPage} />

@@ -5,6 +5,7 @@ import {
   type LucideIcon,
   Plug,
   Shield,
+  Table2,
   UserRound,
   Workflow,
   Wrench,
@@ -51,6 +52,7 @@ function Sidebar() {
       </Link>
       <NavLink href="/" icon={Workflow} label="Graphs" />
       <NavLink href="/runs/" icon={History} label="Runs" />
+      <NavLink href="/batches/" icon={Table2} label="Batches" />
       <NavLink href="/inbox/" icon={Inbox} label="Inbox">
         <InboxCount />
       </NavLink>

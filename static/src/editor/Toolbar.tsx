@@ -1,9 +1,10 @@
-import { Ellipsis, ListChecks, Trash2 } from "lucide-react";
+import { ChartColumn, Ellipsis, ListChecks, Table2, Trash2 } from "lucide-react";
 import { useLocation } from "wouter";
 import { api } from "../api/client";
 import { refresh } from "../api/queries";
 import { ThemeMenu } from "../app/ThemeMenu";
 import { TopBar, usePageTitle } from "../app/TopBar";
+import { newBatchPath } from "../batches/batch";
 import { RunButton } from "../runs/RunButton";
 import { Button } from "../ui/Button";
 import { Menu, MenuItem, MenuSeparator } from "../ui/Menu";
@@ -50,6 +51,15 @@ function GraphMenu({ graphId }: { graphId: string }) {
     <Menu trigger={<Button variant="ghost" className="icon-only" icon={Ellipsis} aria-label="Graph menu" />}>
       <MenuItem icon={ListChecks} onSelect={() => navigate(`/runs/?graph=${graphId}`)}>
         Runs of this graph
+      </MenuItem>
+      <MenuItem icon={ChartColumn} onSelect={() => navigate(`/graphs/${graphId}/dashboard/`)}>
+        Dashboard
+      </MenuItem>
+      <MenuItem
+        icon={Table2}
+        onSelect={() => autosave.flush().then(() => navigate(newBatchPath(graphId)), toastError)}
+      >
+        Run on a table…
       </MenuItem>
       {[COMMANDS.commands, COMMANDS.shortcuts].map(({ label, icon, keys, run }) => (
         <MenuItem key={label} icon={icon} shortcut={showKeys(keys[0])} onSelect={run}>

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { Copy, Ellipsis, History, SearchX, Trash2, Undo2, Workflow } from "lucide-react";
+import { ChartColumn, Copy, Ellipsis, History, SearchX, Trash2, Undo2, Workflow } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { api } from "../api/client";
@@ -63,6 +63,14 @@ function GraphRow({ graph }: { graph: GraphListing }) {
         >
           <History size={13} aria-hidden />
           Runs
+        </Link>
+        <Link
+          href={`/graphs/${graph.id}/dashboard/`}
+          className="button ghost small roomy-only"
+          aria-label={`Dashboard of ${title}`}
+        >
+          <ChartColumn size={13} aria-hidden />
+          Dashboard
         </Link>
         {graph.deleted_at ? (
           <Button size="small" icon={Undo2} onClick={() => change(restore)}>

@@ -6,6 +6,7 @@ import { refresh } from "../api/queries";
 import { setAddress, useAddress } from "../app/address";
 import { Page } from "../app/Page";
 import { currentUser } from "../app/session";
+import { Prices } from "../cost/Prices";
 import { Button, IconButton } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { EmptyState } from "../ui/EmptyState";
@@ -140,6 +141,7 @@ export default function ProvidersPage() {
           )
         }
       </Loaded>
+      {providers.data?.[0] && <Prices providers={providers.data} />}
       {adding !== null && !chosen && <PresetDialog onChoose={setAdding} onClose={() => setAdding()} />}
       {chosen && providers.data && <ProviderDialog preset={chosen} onClose={() => setAdding()} />}
     </Page>

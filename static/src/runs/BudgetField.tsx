@@ -12,12 +12,11 @@ interface BudgetFieldProps {
   value: string;
   onChange: (value: string) => void;
   placeholder?: string;
-  error?: string;
 }
 
-export function BudgetField({ onChange, error, ...rest }: BudgetFieldProps) {
+export function BudgetField({ onChange, ...rest }: BudgetFieldProps) {
   return (
-    <Field label="Token budget" hint="The run pauses once it has used this many tokens in all." error={error}>
+    <Field label="Token budget" hint="The run pauses once it has used this many tokens in all.">
       <Input inputMode="numeric" onChange={(event) => onChange(event.target.value)} {...rest} />
     </Field>
   );

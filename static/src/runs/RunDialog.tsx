@@ -3,6 +3,8 @@ import { Drama, Play, Plug } from "lucide-react";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
 import { api, type Problem } from "../api/client";
+import { Estimate } from "../cost/Estimate";
+import { MoneyBudgetField, parseMoneyBudget } from "../cost/MoneyBudgetField";
 import type { Document } from "../graph/document";
 import { useProviders } from "../providers/providers";
 import { Grants, PREPARING } from "../tools/Grants";
@@ -60,6 +62,7 @@ export function RunDialog(props: RunDialogProps) {
   const [, navigate] = useLocation();
   const [values, setValues] = useState(() => startingValues(variables, inputs ?? lastInputs.get(graphId)));
   const [budget, setBudget] = useState("");
+  const [dollars, setDollars] = useState("");
   const hasNoProvider = useProviders().data?.length === 0;
   const check = useQuery({
     queryKey: ["check before running", graphId],
@@ -68,7 +71,12 @@ export function RunDialog(props: RunDialogProps) {
   });
   const start = useMutation({
     async mutationFn(rehearsal: boolean) {
-      const body = { inputs: Object.fromEntries(values), rehearsal, token_budget: parseBudget(budget) };
+      const body = {
+        inputs: Object.fromEntries(values),
+        rehearsal,
+        token_budget: parseBudget(budget),
+        usd_budget: parseMoneyBudget(dollars),
+      };
       await save?.();
       const run = await startRun(graphId, body);
       lastInputs.set(graphId, body.inputs);
@@ -144,7 +152,9 @@ export function RunDialog(props: RunDialogProps) {
       <Grants graphId={graphId} document={document} onChange={start.reset} />
       <Fold title="Spending limit">
         <BudgetField value={budget} onChange={setBudget} placeholder="The server's default" />
+        <MoneyBudgetField of="run" value={dollars} onChange={setDollars} />
       </Fold>
+      {!hasNoProvider && <Estimate graphId={graphId} />}
       {hasNoProvider && (
         <Notice>No model is connected yet. A rehearsal needs none, and costs nothing.</Notice>
       )}

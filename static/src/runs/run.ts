@@ -23,7 +23,7 @@ export function handlingOf(task: RunTask, definition?: Task) {
 
 export const startRun = (
   graphId: string,
-  body: { inputs: Inputs; rehearsal: boolean; token_budget?: number },
+  body: { inputs: Inputs; rehearsal: boolean; token_budget?: number; usd_budget?: number },
 ) => api.post<Run>(`graphs/${graphId}/runs/?summaries=false`, body);
 
 export const editorPath = (graphId: string, taskId?: string) =>

@@ -4,6 +4,10 @@ const DATES = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyl
 
 export const formatNumber = (value: number) => NUMBERS.format(value);
 
+/** Only all is 100%, and only none is 0%. */
+export const formatPercent = (share: number) =>
+  `${share > 0 && share < 1 ? Math.min(99.9, Math.max(0.1, Math.round(share * 1000) / 10)) : share * 100}%`;
+
 export const formatDate = (time: string) => DATES.format(new Date(time));
 
 export const plural = (count: number, noun: string) =>

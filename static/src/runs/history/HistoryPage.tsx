@@ -4,6 +4,7 @@ import { Link } from "wouter";
 import { useGet } from "../../api/queries";
 import type { Schemas } from "../../api/types";
 import { Page } from "../../app/Page";
+import { describeCost } from "../../cost/money";
 import { Button } from "../../ui/Button";
 import { EmptyState } from "../../ui/EmptyState";
 import { Loaded } from "../../ui/Loading";
@@ -25,6 +26,7 @@ function RunTable({ runs }: { runs: RunListing[] }) {
           <th className="history-started">Started</th>
           <th className="history-time roomy-only">Time</th>
           <th className="history-tokens roomy-only">Tokens</th>
+          <th className="history-cost roomy-only">Cost</th>
         </tr>
       </thead>
       <tbody>
@@ -52,6 +54,7 @@ function RunTable({ runs }: { runs: RunListing[] }) {
               <Elapsed of={run} />
             </td>
             <td className="muted roomy-only">{describeRunUsage(run)}</td>
+            <td className="muted roomy-only">{run.rehearsal ? "–" : describeCost(run)}</td>
           </tr>
         ))}
       </tbody>

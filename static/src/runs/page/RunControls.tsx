@@ -3,12 +3,11 @@ import { Pause, Play, Square } from "lucide-react";
 import { useState } from "react";
 import { type ApiError, api } from "../../api/client";
 import type { Schemas } from "../../api/types";
+import { RaiseBudget } from "../../cost/RaiseBudget";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
-import { formatNumber } from "../../ui/format";
 import { Tooltip } from "../../ui/Tooltip";
 import { toastError } from "../../ui/toasts";
-import { BudgetField, parseBudget } from "../BudgetField";
 import { useLiveRun, useRun } from "../live/liveRun";
 import { type Run, runPath } from "../run";
 
@@ -31,23 +30,16 @@ interface ResumeQuestionProps {
 }
 
 function BudgetQuestion({ refusal, onAnswer, onClose }: ResumeQuestionProps) {
-  const { budget_used } = useRun();
-  const [budget, setBudget] = useState(formatNumber(2 * budget_used));
-  const answer = useMutation({ mutationFn: async () => onAnswer({ token_budget: parseBudget(budget) }) });
+  const { budget_used, token_budget, usd_used, usd_budget } = useRun();
   return (
-    <Dialog
-      title="Raise the token budget"
-      description={refusal.message}
+    <RaiseBudget
+      of="run"
+      reason={refusal.message}
+      tokens={budget_used >= token_budget ? budget_used : undefined}
+      dollars={usd_used >= usd_budget ? usd_used : undefined}
+      onRaise={onAnswer}
       onClose={onClose}
-      onSubmit={answer.mutate}
-      footer={
-        <Button type="submit" variant="primary">
-          Raise and resume
-        </Button>
-      }
-    >
-      <BudgetField value={budget} onChange={setBudget} error={answer.error?.message} />
-    </Dialog>
+    />
   );
 }
 

@@ -1,3 +1,4 @@
+import { CostView } from "../../cost/CostView";
 import { FilesView } from "../../tools/FilesView";
 import { Tabs } from "../../ui/Tabs";
 import { Overview } from "./Overview";
@@ -8,6 +9,7 @@ const TABS = [
   { id: "overview", label: "Overview", content: <Overview /> },
   { id: "tasks", label: "Tasks", content: <TaskList /> },
   { id: "files", label: "Files", content: <FilesView /> },
+  { id: "cost", label: "Cost", content: <CostView /> },
   { id: "details", label: "Details", content: <RunDetails /> },
 ];
 
