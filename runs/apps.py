@@ -8,3 +8,4 @@ class RunsConfig(AppConfig):
 
     def ready(self) -> None:
         importlib.import_module("runs.tools.cleanup")  # Deleting a run must delete its files.
+        importlib.import_module("runs.memory.upkeep")  # And what it taught.

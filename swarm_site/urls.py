@@ -22,6 +22,7 @@ urlpatterns = [
     path("batches/", pages.shell),
     path("batches/<uuid:batch_id>/", pages.shell),
     path("inbox/", pages.shell),
+    path("memory/", pages.shell),
     path("providers/", pages.shell),
     path("tool-servers/", pages.shell),
     path("login/", SignInView.as_view()),

@@ -73,6 +73,9 @@ class Handler(BaseHTTPRequestHandler):
         call = Call(json.loads(self.rfile.read(int(self.headers["Content-Length"]))), dict(self.headers))
         if self.refuse_wrong_key():
             return
+        if self.path.endswith("/embeddings"):
+            self.send_embeddings(call.body["input"])
+            return
         with self.server.lock:
             self.server.calls.append(call)
             self.server.most_at_once = max(self.server.most_at_once, len(self.server.in_flight))
@@ -86,6 +89,14 @@ class Handler(BaseHTTPRequestHandler):
             self.stream(call, reply)
         except ConnectionError:
             call.dropped = self.close_connection = True
+
+    def send_embeddings(self, texts):
+        self.server.embedded += texts
+        if not self.server.embed:
+            self.send_json(404, {"error": {"message": "no such model"}})
+            return
+        data = [{"index": index, "embedding": self.server.embed(text)} for index, text in enumerate(texts)]
+        self.send_json(200, {"data": data[::-1], "usage": {"prompt_tokens": 3 * len(texts)}})
 
     def stream(self, call, reply):
         self.send_response(200)
@@ -137,6 +148,7 @@ class ScriptedProvider(ThreadingHTTPServer):
     def reset(self):
         self.script = lambda call: f"Answer to {call.prompt.splitlines()[0]}"
         self.calls = []
+        self.embed, self.embedded = None, []  # A function from a text to its vector, and the texts sent.
         self.key = None
         self.model_lists = self.most_at_once = 0
 

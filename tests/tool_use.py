@@ -14,7 +14,7 @@ TOOLS = ["read_file", "list_files", "grep", "write_file", "edit_file", "shell"]
 GRANTED = dict.fromkeys(["write_file", "edit_file", "shell"], "allow")
 
 
-def use(name, **arguments):
+def use(name, /, **arguments):
     return name, json.dumps(arguments)
 
 

@@ -10,6 +10,7 @@ from editor.graph.output_schemas import parse_json
 from editor.graph.problems import GraphError, Problem, quoted
 from editor.graph.prompts import Prompter, TaskResult, sites
 from editor.graph.schema import Document
+from editor.graph.task_types import Task
 from editor.graph.trial import sample_results
 
 
@@ -23,19 +24,24 @@ class Preview(BaseModel):
     problems: list[Problem]
 
 
-def preview(
+def staged(
     document: Document, task_id: str, inputs: Mapping[str, Any], summaries: Mapping[str, str]
-) -> Preview:
+) -> tuple[Prompter, Task]:
     """Stand-ins fill whatever `inputs` and `summaries` lack."""
     results = sample_results(document) | {name: _past_result(summary) for name, summary in summaries.items()}
     prompter = Prompter(document, sample_inputs(document, inputs), results)
     task = prompter.tasks.get(task_id)
     if not task:
         raise GraphError.because(f"There is no task called {quoted(task_id)}.", "unknown_name")
+    parents = [name for name in task.depends_on if name in prompter.tasks]
+    return prompter, task.model_copy(update={"depends_on": parents})
+
+
+def preview(
+    document: Document, task_id: str, inputs: Mapping[str, Any], summaries: Mapping[str, str]
+) -> Preview:
+    prompter, task = staged(document, task_id, inputs, summaries)
     own = [site for site in sites(document) if site.task and site.task.id == task_id]
-    task = task.model_copy(
-        update={"depends_on": [name for name in task.depends_on if name in prompter.tasks]}
-    )
     messages = []
     try:
         if site := next((site for site in own if site.agent), None):

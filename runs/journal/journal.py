@@ -200,6 +200,9 @@ class Journal:
             self.touch(self._parts[task_id, key])
         return self._parts[task_id, key]
 
+    def has_part(self, task_id: str, key: str) -> bool:
+        return (task_id, key) in self._parts
+
     def _part_holding(self, task_id: str, key: str) -> str:
         while key and (task_id, key) not in self._parts:
             key = key.rpartition("/")[0]

@@ -48,6 +48,7 @@ class Memory(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="memories", db_index=False)
     task_id = models.CharField("task", max_length=200)
     key = models.CharField(max_length=20, blank=True, help_text="The item of a map that it came from.")
+    topic = models.CharField(max_length=32, blank=True, help_text="Only those that share it can merge.")
     group = models.UUIDField(default=uuid.uuid4, db_index=True)
     current = models.BooleanField(default=True)
     revision = models.BigIntegerField(default=0)
@@ -67,6 +68,9 @@ class Memory(models.Model):
         verbose_name_plural = "memories"
         indexes = [
             models.Index(fields=["shelf", "revision"]),
+            models.Index(
+                fields=["topic", "shelf", "id"], condition=models.Q(current=True), name="memory_topics"
+            ),
             models.Index(fields=["shelf", "id"], condition=models.Q(current=True), name="current_memories"),
             models.Index(
                 fields=["shelf", "created_at"],

@@ -141,6 +141,24 @@ class Forecaster:
             and self._used[task_id].rows[task_id].summary == then.summary
         )
 
+    def _experience_doubts(self, past: Past) -> dict[str, str]:
+        """Memory, routing's weights and the board are looked at afresh, whatever the graph says."""
+        steps = past.run.steps.order_by().values_list("task_id", flat=True)
+        doubts: dict[str, str] = {}
+        if not all(
+            self._is_as_in(writer, past) for writer in past.run.board.values_list("task_id", flat=True)
+        ):
+            readers = steps.filter(kind=StepKind.TOOL, request__tool__startswith="board_")
+            doubts |= dict.fromkeys(readers, "the board is the same")
+        doubts |= dict.fromkeys(steps.filter(kind=StepKind.ROUTE), "routing picks the same agent")
+        if self._now.document.memory.enabled or steps.filter(kind=StepKind.RECALL).exists():
+            doubts |= dict.fromkeys(steps.filter(kind=StepKind.MODEL), "it recalls the same memories")
+        return {
+            task_id: f"It is reused only if {condition}."
+            for task_id, condition in doubts.items()
+            if self._used.get(task_id) is past
+        }
+
     def _doubt_readers(self) -> None:
         """Files pass between tasks with no connection, and a tool can read an input that no prompt names."""
         causes: dict[str, str] = {}
@@ -155,6 +173,7 @@ class Forecaster:
                 changed = writer != task_id and not self._is_as_in(writer, past) if writer else new_files
                 if changed and self._used.get(task_id) is past:
                     causes.setdefault(task_id, f"It is reused only if {quoted(path)} is the same.")
+            causes = self._experience_doubts(past) | causes
         children = defaultdict(list)
         for task in self._now.tasks.values():
             for parent in task.depends_on:

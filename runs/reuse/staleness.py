@@ -12,7 +12,8 @@ from editor.graph.fallbacks import as_seen
 from editor.graph.nesting import agent_prefix
 from editor.graph.problems import quoted
 from editor.graph.prompts import FIELD_NOUNS, sites
-from editor.graph.schema import Document
+from editor.graph.routing import with_stronger
+from editor.graph.schema import Agent, Document
 from editor.graph.task_types import PlannerTask, SubgraphTask, Task
 from editor.graph.templates.compiler import compile_template
 from editor.graph.templates.errors import TemplateError
@@ -20,7 +21,7 @@ from editor.graph.templates.errors import TemplateError
 # These decide whether and when a task runs, never what it answers.
 NO_BEARING = {
     *("position", "title", "breakpoint", "priority", "speculate", "cache", "when", "join"),
-    *("max_retries", "timeout_seconds", "on_failure", "fallback"),
+    *("max_retries", "timeout_seconds", "on_failure", "fallback", "remember"),
 }
 NOUNS = FIELD_NOUNS | {
     "depends_on": "connections",
@@ -52,6 +53,10 @@ class Setting:
     @cached_property
     def tasks(self) -> dict[str, Task]:
         return {task.id: task for task in as_seen(self.document.tasks)}
+
+    @cached_property
+    def drawn_agents(self) -> dict[str, Agent]:
+        return {agent.id: agent for agent in self.document.agents}
 
     @cached_property
     def agents(self) -> dict[str, dict[str, Any]]:
@@ -100,7 +105,9 @@ class Edits:
 
     def _agent_reasons(self, task: Task) -> Iterator[str]:
         before, after = self._before, self._after
-        for agent_id in after.agents if isinstance(task, PlannerTask) else task.agent_ids():
+        for agent_id in (
+            after.agents if isinstance(task, PlannerTask) else with_stronger(task, after.drawn_agents)
+        ):
             if nouns := differing(before.agents.get(agent_id, {}), after.agents.get(agent_id, {})):
                 yield (
                     f"The {nouns} of agent {quoted(agent_id)} changed."

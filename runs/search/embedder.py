@@ -30,13 +30,17 @@ UNRELATED = (
 )
 
 
+def only_keywords(error: ProviderError) -> str:
+    return f"Only keywords were used, because the embedding model failed: {error}"
+
+
 class Embedder:
     """Use it on one event loop, and close it. Whatever goes wrong is a ProviderError."""
 
     def __init__(self, choice: EmbeddingModel) -> None:
         """Reads the database."""
         self.choice, self.tokens = choice, 0
-        self._provider = next((each for each in Provider.available() if each.name == choice.provider), None)
+        self.provider = next((each for each in Provider.available() if each.name == choice.provider), None)
         self._client: Client | None = None
 
     @classmethod
@@ -65,7 +69,8 @@ class Embedder:
         return vectors
 
     async def add_meaning(self, query: Query, text: str) -> None:
-        [query.vector], query.baseline = await self.embed([text]), self.choice.baseline
+        [query.vector] = await self.embed([text])
+        query.baseline, query.model_id = self.choice.baseline, self.choice.id
 
     async def calibrate(self) -> None:
         """Some models put unrelated texts near 0, and others near 0.7. This also proves that it works."""
@@ -97,10 +102,10 @@ class Embedder:
     def _connected(self) -> "Client":
         from runs.llm.client import Client
 
-        if not self._provider:
+        if not self.provider:
             raise ProviderError(f"There is no provider {quoted(self.choice.provider)} to embed with.")
         try:
-            self._client = self._client or Client(self._provider.endpoint())
+            self._client = self._client or Client(self.provider.endpoint())
         except ProviderSetupError as error:
             raise ProviderError(str(error)) from None
         return self._client

@@ -28,6 +28,7 @@ class Query:
     weights: dict[str, float]
     vector: Vector | None = None
     baseline: float = 0  # The cosine that the model gives to unrelated texts.
+    model_id: int = 0
 
     @classmethod
     def of(cls, text: str, background: str = "", background_worth: float = 0) -> "Query":
@@ -85,6 +86,9 @@ class Index:
 
     def remove(self, ids: Iterable[int]) -> None:
         self._alive[[self._slots.pop(each) for each in ids if each in self._slots]] = False
+
+    def keep_only(self, ids: set[int]) -> None:
+        self.remove(self._slots.keys() - ids)
 
     def search(
         self, query: Query, vectors_of: Callable[[list[int]], Mapping[int, Vector | None]]

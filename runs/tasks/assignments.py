@@ -5,10 +5,9 @@ from typing import Any
 
 from editor.graph.algorithms import find_cycle, layers
 from editor.graph.problems import quoted
+from editor.graph.routing import MAX_HANDOFFS
 from editor.graph.task_types import Team
 from runs.engine.stops import TaskError
-
-MAX_HANDOFFS = 3
 
 
 @dataclass(eq=False)

@@ -24,7 +24,7 @@ class Conversation:
     """One agent's private context. `opening` is what it is there for, and is never condensed."""
 
     def __init__(self, scope: Scope, agent_id: str, opening: str) -> None:
-        self.agent, self._opening = scope.graph.agents[agent_id], opening
+        self.agent, self._opening = scope.graph.agents[agent_id], paragraphs(opening, scope.recalled)
         system = scope.graph.prompter.system(scope.task, self.agent, scope.names)
         self._system = [{"role": "system", "content": system}] if system else []
         self._history: list[dict[str, Any]] = []

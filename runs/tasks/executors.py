@@ -28,4 +28,9 @@ EXECUTORS: dict[str, Callable[[Scope, Any], Awaitable[TaskResult]]] = {
 
 
 async def execute(scope: Scope) -> TaskResult:
+    experience = scope.run.experience
+    return await (experience.execute(scope, by_type) if experience else by_type(scope))
+
+
+async def by_type(scope: Scope) -> TaskResult:
     return await EXECUTORS[scope.task.type](scope, scope.task)

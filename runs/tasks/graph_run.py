@@ -102,6 +102,9 @@ class GraphRun:
         # Not in the order in which planners finished, or a resume could reorder a prompt and pay for it again.
         return grown(self._drawn, [self._changes[planner] for planner in sorted(self._changes)])
 
+    def row(self, task_id: str) -> Standing:
+        return self._rows[task_id]
+
     def planning_depth(self, task_id: str) -> int:
         return 1 + self.planning_depth(self.added_by[task_id]) if task_id in self.added_by else 1
 

@@ -10,6 +10,7 @@ from typing import Any
 from editor.graph.output_schemas import parse_json
 from editor.graph.problems import quoted
 from editor.graph.prompts import ANYTHING, TaskResult
+from editor.graph.routing import is_routed
 from editor.graph.templates.values import NOTHING, as_text
 from runs.engine.stops import AwaitingPerson, TaskError
 from runs.llm.gateway import Allowance
@@ -39,7 +40,10 @@ async def with_loops(work: Work, scope: Scope) -> TaskResult:
 
 
 async def shorten(text: str, scope: Scope) -> TaskResult:
-    agent, task = scope.graph.agents[scope.task.agent_ids()[-1]], scope.task
+    agents, task = scope.graph.agents, scope.task
+    # A routed task may have had many agents, one for each item.
+    spare = scope.graph.document.routing.default_agent or next(iter(agents))
+    agent = agents[spare if is_routed(task) else task.agent_ids()[-1]]
     size = f"at most {task.summary_limit} tokens"
     return TaskResult(
         await condense(scope, scope.path("condense"), agent, text, Allowance(task.timeout_seconds), size)

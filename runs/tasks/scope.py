@@ -19,6 +19,7 @@ from runs.replies import PersonReply, Question
 from runs.tools.toolbox import Toolbox
 
 if TYPE_CHECKING:
+    from runs.tasks.experience import Experience
     from runs.tasks.graph_run import GraphRun
 
 T = TypeVar("T")
@@ -32,6 +33,7 @@ class RunContext:
     driver: Driver
     gateway: Gateway
     toolbox: Toolbox
+    experience: "Experience | None" = None
     items: int = 0
     _counted: set[tuple[str, str]] = field(default_factory=set)
 
@@ -56,6 +58,7 @@ class Scope:
     row: Standing
     key: str
     names: Names
+    recalled: str = ""  # From long-term memory, for every agent that works here.
 
     @property
     def rehearsal(self) -> bool:

@@ -7,25 +7,28 @@ from editor.graph.prompts import TaskResult
 from editor.graph.task_types import SingleTask
 from runs.engine.status import TaskStatus
 from runs.models import PartKind
+from runs.tasks.confidence import vouched_for
 from runs.tasks.conversation import Conversation
 from runs.tasks.scope import Scope, together
 from runs.tasks.shape import Shape
 
 
 async def run_single(scope: Scope, task: SingleTask) -> TaskResult:
-    return await (answer if task.votes == 1 else vote)(task, scope)
+    return await (answer(task, task.agent_id, "", scope) if task.votes == 1 else vote(task, scope))
 
 
-async def answer(task: SingleTask, scope: Scope) -> TaskResult:
+async def answer(task: SingleTask, agent_id: str, news: str, scope: Scope) -> TaskResult:
     shape = None if task.output_schema is None else Shape(task.output_schema)
-    return await Conversation(scope, task.agent_id, scope.prompt(task.prompt_template)).ask(
-        scope, shape=shape
-    )
+    conversation = Conversation(scope, agent_id, scope.prompt(task.prompt_template))
+    result = await conversation.ask(scope, news, shape=shape)
+    if conversation.agent.min_confidence:
+        return await vouched_for(scope, conversation, result, shape, partial(answer, task))
+    return result
 
 
 async def vote(task: SingleTask, scope: Scope) -> TaskResult:
     rows = [scope.part_row(f"vote-{n}", PartKind.VOTE, f"Vote {n}") for n in range(1, task.votes + 1)]
-    results = await together(scope.part(row, partial(answer, task)) for row in rows)
+    results = await together(scope.part(row, partial(answer, task, task.agent_id, "")) for row in rows)
     ballots = [ballot(result) for result in results]
     tally = Counter(ballots).most_common()
     split = ", ".join(f"{count} for {quoted(choice[:60])}" for choice, count in tally)

@@ -12,7 +12,8 @@ from runs.tools.paths import confine, folders_of
 from runs.tools.registry import ToolError
 
 if TYPE_CHECKING:  # A module of tools can be imported without Django.
-    from runs.models import Artifact
+    from runs.memory.board import Board
+    from runs.models import Artifact, Step
     from runs.tools.blobs import Content
     from runs.tools.resources import Resources
     from runs.tools.workspace import Files, Workspace
@@ -27,6 +28,9 @@ class ToolContext:
     Paths are relative to the workspace. One that leads outside it, or to no file, raises ToolError.
     `read` and `write` block, so an async tool calls them through `asyncio.to_thread`.
     """
+
+    board: "Board"
+    step: "Step"
 
     def __init__(self, workspace: "Workspace", resources: "Resources") -> None:
         self._blobs, self._resources = workspace.blobs, resources

@@ -26,6 +26,8 @@ BUILT_IN: dict[str, str] = {
     "table_profile": "runs.tools.tables.tools:table_profile",
     "sql": "runs.tools.tables.tools:sql",
     "chart": "runs.tools.tables.tools:chart",
+    "board_read": "runs.memory.board_tools:board_read",
+    "board_write": "runs.memory.board_tools:board_write",
     "web_fetch": "runs.tools.web.tools:web_fetch",
     "web_search": "runs.tools.web.tools:web_search",
 }
@@ -73,7 +75,11 @@ class Tool:
 
 
 def tool(
-    permission: Permission, *, side_effects: bool | None = None, caution: Callable[[], str] = str
+    permission: Permission,
+    *,
+    side_effects: bool | None = None,
+    caution: Callable[[], str] = str,
+    reusable: bool = True,
 ) -> Callable[[Callable[[Any, "ToolContext"], Any]], Tool]:
     """Makes a tool of `function(arguments, context)`, whose first parameter is a Pydantic model.
 
@@ -105,6 +111,7 @@ def tool(
             side_effects=changes_things if side_effects is None else side_effects,
             parse=parse,
             caution=caution,
+            reusable=reusable,
         )
 
     return decorate

@@ -20,6 +20,7 @@ from runs.engine.driver import Driver
 from runs.engine.stops import TaskError
 from runs.journal.journal import Journal, StepRequest
 from runs.llm.gateway import Allowance
+from runs.memory.board import Board
 from runs.models import Artifact, Form, Grant, Reading, Step, StepKind, StepStatus
 from runs.reuse.tool_steps import FileOrder, footprint_of, restore
 from runs.tools import catalog
@@ -78,7 +79,7 @@ class Toolbox:
         self._tools: dict[tuple[str, ...], dict[str, Tool]] = {}
         self._workspace: Workspace | None = None
         self._resources = Resources(journal.run)
-        self._lanes = Lanes()
+        self._lanes, self._board = Lanes(), Board(journal, query)
         self._file_order = FileOrder(journal.precedent.steps if journal.precedent else ())
         self._places = asyncio.Semaphore(settings.SWARM_TOOL_CONCURRENCY)
         self._loading, self._writing = asyncio.Lock(), asyncio.Lock()
@@ -200,6 +201,7 @@ class Toolbox:
                 self._journal.commit()
             )  # The intent, so that a crash from here on is known to have cut it off.
         context = ToolContext(self._workspace, self._resources)
+        context.board, context.step = self._board, step
         seconds, started = call.allowance.seconds, time.monotonic()
         try:
             async with asyncio.timeout(seconds):

@@ -4,7 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from editor.graph.nesting import every_graph
 from editor.graph.problems import GraphError
+from editor.graph.routing import is_routed
 from editor.graph.schema import Document
 from runs.cost.prices import Tariffs, tariffs_for
 from runs.engine.status import RunStatus, TaskStatus
@@ -26,6 +28,7 @@ from runs.worker.leases import Orders
 
 if TYPE_CHECKING:
     from runs.llm.client import Client
+    from runs.tasks.experience import Experience
 
 
 REHEARSAL_SECONDS = 10  # Shared out among a rehearsal's tasks, so that a large graph is no slower to watch.
@@ -74,6 +77,15 @@ def precedent_of(run: Run, document: Document) -> Precedent | None:
     return Precedent.load(run, task_ids, set(filter(edits.reason, task_ids)))
 
 
+def experience_for(journal: Journal, document: Document) -> "Experience | None":
+    routes = any(is_routed(task) for _, graph in every_graph(document) for task in graph.tasks)
+    if not (routes or document.memory.enabled):
+        return None
+    from runs.tasks.experience import Experience  # With NumPy, which no other run needs.
+
+    return Experience(journal, document.memory)
+
+
 @dataclass
 class Ending:
     outcome: RunStatus
@@ -106,7 +118,8 @@ class Execution:
             journal, self.driver, clients, stored.tariffs, seconds if seconds > 0.05 else 0
         )
         self._toolbox = Toolbox(journal, self.driver, writer.call)
-        self._graph.run = RunContext(journal, self.driver, self.gateway, self._toolbox)
+        self._experience = experience_for(journal, stored.document)
+        self._graph.run = RunContext(journal, self.driver, self.gateway, self._toolbox, self._experience)
         # With nowhere to keep results, every further call would be money lost.
         self.journal.failure.add_done_callback(lambda _: self.stop(at_once=True))
 
@@ -114,6 +127,8 @@ class Execution:
         outcome = await self.driver.run()
         await self._toolbox.close(at_once=self._stopping)
         await self.journal.commit()
+        if self._experience:
+            await self._experience.finish(outcome, self._graph.prompter)
         if outcome == RunStatus.FAILED:
             return Ending(outcome, self._graph.failure())
         if outcome == RunStatus.PAUSED:

@@ -15,6 +15,7 @@ from runs.events import announce_change
 from runs.journal.batch import LeaseLostError
 from runs.journal.writer import Writer
 from runs.llm.endpoint import Endpoint, ProviderSetupError
+from runs.memory.upkeep import keep_indexing
 from runs.models import Run, TaskRun
 from runs.worker import leases
 from runs.worker.execution import Ending, Execution, Stored
@@ -50,6 +51,7 @@ class Worker:
         self._chores = [
             asyncio.create_task(self._patrol()),
             asyncio.create_task(self.live_text.keep_sending()),
+            *([asyncio.create_task(keep_indexing(self.writer))] if background else []),
         ]
 
     def nudge(self) -> None:
