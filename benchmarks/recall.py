@@ -86,7 +86,10 @@ def speed(count: int, dimensions: int) -> None:
 
 
 async def routing(files: list[Path], embedder) -> None:  # noqa: ANN001 - its module needs Django to be set up
-    """Every `agent_id` becomes `auto`. There are no rules and no history, and inputs are stand-ins."""
+    """Every `agent_id` becomes `auto`. There are no rules and no history, and inputs are stand-ins.
+
+    Tasks lose their names, since an id such as task-drawdown would give the answer away.
+    """
     from editor.graph.inputs import sample_inputs
     from editor.graph.loading import load_file
     from editor.graph.prompts import Prompter, TaskResult
@@ -110,10 +113,10 @@ async def routing(files: list[Path], embedder) -> None:  # noqa: ANN001 - its mo
             if embedder:
                 await router.read_profiles(embedder)
             for task_id, author in authors.items():
-                task = prompter.tasks[task_id].model_copy(update={"agent_id": "auto"})
+                task = prompter.tasks[task_id].model_copy(update={"agent_id": "auto", "title": "-"})
                 query = router.query(brief := Brief.of(prompter, task, {}))
                 if embedder:
-                    await embedder.add_meaning(query, brief.own)
+                    await embedder.add_meaning(query, brief.titled)
                 chosen = router.choose(brief, query, router.obstacles(prompter, task, {})).agent_id
                 right, total = right + (chosen == author), total + 1
                 if chosen != author:

@@ -61,7 +61,7 @@ def preview(request: Request, graph_id: UUID) -> Response:
     router, brief, obstacles = routing_trial(
         graph.id, body.document, body.task_id, body.inputs, body.summaries
     )
-    note = add_meaning(query := router.query(brief), brief.own, router)
+    note = add_meaning(query := router.query(brief), brief.titled, router)
     return Response(router.choose(brief, query, obstacles).model_dump(mode="json") | {"note": note})
 
 

@@ -58,7 +58,7 @@ class Router:
         self._common_terms = set.intersection(*specialists) if shared else set()
 
     def query(self, brief: Brief) -> Query:
-        weights = Query.of(brief.own, brief.whole, ANSWERS_WORTH).weights
+        weights = Query.of(brief.titled, brief.whole, ANSWERS_WORTH).weights
         return Query({term: weight for term, weight in weights.items() if term not in self._common_terms})
 
     async def read_profiles(self, embedder: Embedder) -> None:
@@ -102,7 +102,7 @@ class Router:
         subject = brief.own[:SUBJECT_CHARACTERS]
         names = [self._prefix + agent.id for agent in self._agents]
         weights = self._history.weights(brief.task_id, subject, names)
-        spellings = dict(spelled_terms(brief.whole) + spelled_terms(brief.own))
+        spellings = dict(spelled_terms(brief.whole) + spelled_terms(brief.titled))
         telling = sorted(
             query.weights, key=lambda t: (-query.weights[t], sum(t in each for each in self._terms))
         )

@@ -81,7 +81,7 @@ class RunRouting:
         query = router.query(brief)
         async with self._search.embedder(step) as embedder:
             if embedder:
-                await embedder.add_meaning(query, brief.own)
+                await embedder.add_meaning(query, brief.titled)
         choice = router.choose(brief, query, router.obstacles(scope.graph.prompter, scope.task, scope.names))
         choice.note, step.agent_id = self._search.note, scope.graph.prefix + choice.agent_id
         return choice.model_dump(mode="json")

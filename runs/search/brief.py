@@ -24,6 +24,7 @@ class Brief:
     """`own` is the author's words with the inputs and the item. `whole` also has other tasks' answers."""
 
     task_id: str
+    name: str
     own: str
     whole: str
 
@@ -35,4 +36,8 @@ class Brief:
             searchable(given[name]) for name in sorted(compile_template(template).names) if name in given
         )
         own, whole = paragraphs(*values, prose_of(template)), prompter.prompt(task, template, names)
-        return cls(task.id, paragraphs(task.title, own or whole), paragraphs(task.title, whole))
+        return cls(task.id, task.title or task.id, own or whole, whole)
+
+    @property
+    def titled(self) -> str:
+        return paragraphs(self.name, self.own)
