@@ -26,7 +26,11 @@ def place_new_tasks(document: Document, before: Document) -> None:
     tasks = {task.id: task for task in document.tasks}
     parents = {task.id: task.depends_on for task in as_seen(document.tasks)}
     owners = {task.fallback: task for task in document.tasks}
-    taken = [_card(task, task.position.x, task.position.y) for task in before.tasks + document.tasks if task.position]
+    taken = [
+        _card(task, task.position.x, task.position.y)
+        for task in before.tasks + document.tasks
+        if task.position
+    ]
     taken += [Box(note.position.x, note.position.y, note.width, note.height) for note in before.notes]
     for layer in plan(document.tasks):
         wanted: defaultdict[tuple[float, float], list[str]] = defaultdict(list)
@@ -37,7 +41,9 @@ def place_new_tasks(document: Document, before: Document) -> None:
             wanted[(beside.x, beside.y) if beside else _between(above, below)].append(name)
         for (x, y), siblings in sorted(wanted.items()):
             for row, name in enumerate(siblings):
-                box = _free(_card(tasks[name], _snap(x), _snap(y + (row - (len(siblings) - 1) / 2) * ROW)), taken)
+                box = _free(
+                    _card(tasks[name], _snap(x), _snap(y + (row - (len(siblings) - 1) / 2) * ROW)), taken
+                )
                 taken.append(box)
                 tasks[name].position = Position(x=box.x, y=box.y)
 

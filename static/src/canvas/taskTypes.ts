@@ -27,6 +27,11 @@ export interface TaskTypeInfo<Kind extends Task = Task> {
 
 const prompt = (task: { prompt_template?: string }) => task.prompt_template || "No prompt yet";
 
+const listed = (values: object = {}) =>
+  Object.entries(values)
+    .map(([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`)
+    .join(", ");
+
 /** The palette, the command list and the cards are all drawn from this. */
 export const TASK_TYPES: { [Type in TaskType]: TaskTypeInfo<TaskOf<Type>> } = {
   SINGLE: {
@@ -100,10 +105,7 @@ export const TASK_TYPES: { [Type in TaskType]: TaskTypeInfo<TaskOf<Type>> } = {
     icon: Wrench,
     blank: () => ({ type: "TOOL" }),
     byline: (task) => task.tool || "No tool",
-    gist: (task) =>
-      Object.values(task.arguments ?? {})
-        .map((value) => (typeof value === "string" ? value : JSON.stringify(value)))
-        .join(", ") || "No arguments",
+    gist: (task) => listed(task.arguments) || "No arguments",
   },
   SUBGRAPH: {
     label: "Subgraph",
@@ -111,7 +113,7 @@ export const TASK_TYPES: { [Type in TaskType]: TaskTypeInfo<TaskOf<Type>> } = {
     icon: Workflow,
     blank: () => ({ type: "SUBGRAPH" }),
     byline: (task) => task.graph || "No graph",
-    gist: (task) => Object.keys(task.inputs ?? {}).join(", ") || "No inputs",
+    gist: (task) => listed(task.inputs) || "No inputs",
   },
 };
 

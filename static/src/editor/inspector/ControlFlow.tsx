@@ -75,7 +75,7 @@ export function Branching({ task, problems }: TaskFormProps) {
           hint="It waits for all of them either way. This matters when one is skipped."
           options={JOINS}
           value={task.join ?? "any"}
-          onChange={(join) => updateTask(task.id, { join })}
+          onChange={(join) => updateTask(task.id, { join: join === "any" ? undefined : join })}
         />
       )}
     </Fold>
@@ -190,7 +190,7 @@ export function Failures({ task, problems }: TaskFormProps) {
         label="If it fails"
         options={ON_FAILURE}
         value={on_failure}
-        onChange={(on_failure) => update({ on_failure })}
+        onChange={(on_failure) => update({ on_failure: on_failure === "block" ? undefined : on_failure })}
       />
       {(castOf(task).length > 0 || summary_limit) && (
         <Keyed field="summary_limit" problems={problems}>

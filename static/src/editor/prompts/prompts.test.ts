@@ -35,12 +35,10 @@ test.each([
 });
 
 /** The text after choosing `label` at the caret, which ^ marks. */
-function completed(marked: string, label: string) {
+function completed(marked: string, label: string, names = visibleNames(graph, { taskId: "Last" })) {
   let state = EditorState.create({ doc: marked.replace("^", "") });
   const caret = marked.indexOf("^");
-  const result = completeNames(new CompletionContext(state, caret, false), () =>
-    visibleNames(graph, { taskId: "Last" }),
-  );
+  const result = completeNames(new CompletionContext(state, caret, false), () => names);
   const option = result?.options.find((each) => each.label === label);
   if (!result || typeof option?.apply !== "function") return null;
   function dispatch(change: TransactionSpec) {
@@ -61,4 +59,38 @@ test.each([
   ['{{ "to^" }}', "topic", null],
 ])("%s completes to %s", (marked, label, expected) => {
   expect(completed(marked, label)).toBe(expected);
+});
+
+const stop = { properties: { city: {}, "zip code": {} } };
+const TRIP = {
+  name: "trip",
+  tasks: [
+    { id: "the-plan", output_schema: { properties: { stops: { type: "array", items: stop } } } },
+    {
+      id: "Visit",
+      depends_on: ["the-plan"],
+      for_each: 'tasks["the-plan"].stops',
+      repeat: {},
+      fallback: "Spare",
+    },
+    { id: "Spare" },
+  ],
+};
+
+test.each<[Scope, string[]]>([
+  [{ taskId: "Visit" }, ["item", "index", "previous", "the-plan"]],
+  [{ taskId: "Visit", field: "for_each" }, ["the-plan"]],
+  [{ taskId: "Visit", field: "repeat.until" }, ["result", "item", "index", "previous", "the-plan"]],
+  [{ taskId: "Spare" }, ["error", "the-plan"]],
+])("a run fills in names of its own for %j", (scope, names) => {
+  expect(visibleNames(TRIP, scope).map(({ name }) => name)).toEqual(names);
+});
+
+test.each([
+  ["{{^", "the-plan.stops", '{{ tasks["the-plan"].stops }}'],
+  ['{{ tasks["the-plan"].stops[0].c^ }}', "city", '{{ tasks["the-plan"].stops[0].city }}'],
+  ["{{ item.^ }}", "zip code", '{{ item["zip code"] }}'],
+  ["{{ index.^ }}", "city", null],
+])("%s completes the field %s", (marked, label, expected) => {
+  expect(completed(marked, label, visibleNames(TRIP, { taskId: "Visit" }))).toBe(expected);
 });

@@ -96,7 +96,7 @@ export function AgentList({ label, noun, taskId, value = [], most, ordered, patc
           list={listId}
           maxLength={200}
           aria-label={`Add a ${noun}`}
-          placeholder={value.length < most ? "Choose an agent, or name a new one" : `${most} is the most`}
+          placeholder={value.length < most ? "An agent, or a new name" : `${most} is the most`}
           value={typed}
           onChange={({ target }) => setTyped(target.value)}
         />

@@ -57,7 +57,9 @@ export function DebateForm({ task, problems }: TaskFormProps<TaskOf<"DELIBERATIO
           label="They speak"
           options={ORDERS}
           value={deliberation.order ?? "sequential"}
-          onChange={(order) => updateTask(task.id, patch({ order }))}
+          onChange={(order) =>
+            updateTask(task.id, patch({ order: order === "sequential" ? undefined : order }))
+          }
         />
       </div>
       <PreviewFold task={task} />

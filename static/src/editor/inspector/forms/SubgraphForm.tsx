@@ -8,7 +8,7 @@ import type { Document, TaskOf } from "../../../graph/document";
 import { changeTask } from "../../../graph/edits";
 import type { JsonSchema } from "../../../graph/jsonSchema";
 import { type Pin, pinOf, withPin } from "../../../graph/pins";
-import { type GraphListing, titleOfGraph } from "../../../home/graphs";
+import type { GraphListing } from "../../../home/graphs";
 import { announce } from "../../../ui/announcer";
 import { Button } from "../../../ui/Button";
 import { Field, Select } from "../../../ui/Field";
@@ -19,6 +19,7 @@ import { edit, openOverlay, updateTask, useEditor } from "../../store";
 import { Keyed } from "../fields";
 import type { TaskFormProps } from "../taskForms";
 import { Arguments } from "./Arguments";
+import { NAMES_HINT } from "./PromptFields";
 
 type Subgraph = TaskOf<"SUBGRAPH">;
 
@@ -107,9 +108,7 @@ export function SubgraphForm({ task, problems }: TaskFormProps<Subgraph>) {
             {!saved && <option value="">{task.graph || "Choose a saved graph"}</option>}
             {graphs.map((graph) => (
               <option key={graph.id} value={graph.id}>
-                {graph.title && graph.title !== graph.name
-                  ? `${titleOfGraph(graph)} · ${graph.name}`
-                  : graph.name}
+                {graph.title && graph.title !== graph.name ? `${graph.title} · ${graph.name}` : graph.name}
               </option>
             ))}
           </Select>
@@ -151,6 +150,9 @@ export function SubgraphForm({ task, problems }: TaskFormProps<Subgraph>) {
       {pin && (
         <Keyed field="inputs" problems={problems}>
           <div className="stack">
+            <p className="small muted">
+              {pin.document.variables?.length ? `Its inputs. ${NAMES_HINT}` : "It takes no inputs."}
+            </p>
             <Arguments
               key={task.graph}
               taskId={task.id}
