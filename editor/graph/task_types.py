@@ -176,6 +176,7 @@ class ConditionTask(AgentTask):
     type: Literal["CONDITION"]
     expression: str = ""
     choices: list[Id] = Field(default=[], max_length=50, description="With none, it is true or false.")
+    speculate: bool = Field(default=False, description="Start its likelier branch early, in spare slots.")
 
     def outcomes(self) -> list[str]:
         return self.choices or ["true", "false"]

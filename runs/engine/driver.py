@@ -28,6 +28,8 @@ class Driver:
         self._loop = asyncio.get_running_loop()
         self._outcome: asyncio.Future[RunStatus] = self._loop.create_future()
         self._tasks: dict[str, asyncio.Task[Completion]] = {}
+        self._ahead: dict[str, asyncio.Task[None]] = {}
+        self.after_each_turn: list[Callable[[], None]] = []
         self._unused_slots: set[str] = set()
         self._slot_waiters: defaultdict[str, deque[asyncio.Future[None]]] = defaultdict(deque)
         self._pausing = asyncio.Event()
@@ -61,9 +63,21 @@ class Driver:
     def abort(self) -> None:
         """Pause, and cut off the steps in flight."""
         self.pause()
-        for task in self._tasks.values():
+        for task in (*self._tasks.values(), *self._ahead.values()):
             if not task.cancelling():  # A second cancel would interrupt its closing of connections.
                 task.cancel()
+
+    def work_ahead(self, task_id: str, work: Callable[[], Awaitable[None]]) -> bool:
+        """Run `work` for a task whose turn has not come, if a slot is spare."""
+        if started := self._scheduler.start_ahead(task_id):
+            self._unused_slots.add(task_id)
+            self._ahead[task_id] = asyncio.ensure_future(work())
+            self._ahead[task_id].add_done_callback(lambda _: self._stopped_ahead(task_id))
+        return started
+
+    def drop_work_ahead(self, task_id: str) -> None:
+        if (task := self._ahead.get(task_id)) and not task.cancelling():
+            task.cancel()
 
     def wake(self, task_id: str) -> None:
         self._scheduler.wake(task_id)
@@ -78,8 +92,10 @@ class Driver:
         """Hold one of the run's slots for model calls."""
         if task_id in self._unused_slots:
             self._unused_slots.remove(task_id)
-        else:
+        elif task_id not in self._ahead:
             await self._wait_for_slot(task_id)
+        elif not self._scheduler.take_spare_slot(task_id):
+            raise Suspended
         try:
             self.stop_if_pausing()
             yield
@@ -129,6 +145,12 @@ class Driver:
                 self._scheduler.fail(task_id)
         self._advance()
 
+    def _stopped_ahead(self, task_id: str) -> None:
+        del self._ahead[task_id]
+        self._unused_slots.discard(task_id)
+        self._scheduler.stop_ahead(task_id)
+        self._advance()
+
     def _advance_soon(self) -> None:
         # Two turns of the loop later: a task that ends as it frees a slot is reported in the next turn,
         # and its children must be in the heap before that slot is given away.
@@ -161,5 +183,7 @@ class Driver:
                     for waiter in self._slot_waiters.pop(task_id):
                         if not waiter.cancelled():
                             waiter.set_exception(Suspended())
+        for observer in self.after_each_turn:
+            observer()
         if (outcome := self._scheduler.outcome()) is not RunStatus.RUNNING:
             self._outcome.set_result(outcome)

@@ -35,7 +35,7 @@ class Scheduler:
         self._free_slots = slots
         self._ranks = {task_id: rank for rank, task_id in enumerate(nodes)}
         self._heap: list[tuple[int, str]] = []
-        self._held: dict[str, int] = {}  # Has exactly the running tasks.
+        self._held: dict[str, int] = {}  # Has exactly the tasks that are running or working ahead.
         self._wanted: Counter[str] = Counter()
         self._woken: set[str] = set()
 
@@ -46,6 +46,28 @@ class Scheduler:
     def release_slot(self, task_id: str) -> None:
         self._held[task_id] -= 1
         self._free_slots += 1
+
+    def start_ahead(self, task_id: str) -> bool:
+        """Let a task that is not ready work in spare slots. Until `stop_ahead`, it does not really start."""
+        wanted = self.allowed is None or task_id in self.allowed
+        if not wanted or task_id in self._held or not self._may_work_ahead(task_id):
+            return False
+        self._held[task_id] = 1
+        self._free_slots -= 1
+        return True
+
+    def take_spare_slot(self, task_id: str) -> bool:
+        taken = self._may_work_ahead(task_id)
+        self._held[task_id] += taken
+        self._free_slots -= taken
+        return taken
+
+    def stop_ahead(self, task_id: str) -> None:
+        self._stop(task_id)
+
+    def _may_work_ahead(self, task_id: str) -> bool:
+        spare = self._free_slots > 0 and not (self._heap or self.paused or self._tasks.aborted)
+        return spare and self.statuses.get(task_id) is TaskStatus.PENDING and task_id not in self._tasks.ready
 
     def complete(self, task_id: str, completion: Completion) -> None:
         self._stop(task_id)
@@ -118,12 +140,14 @@ class Scheduler:
         self.paused |= bool(self.breakpoints)
 
     def _start_ready_tasks(self) -> None:
-        for task_id in self._tasks.ready:
-            if self._tasks.nodes[task_id].needs_slot:
+        ready, self._tasks.ready = self._tasks.ready, []
+        for task_id in ready:
+            if task_id in self._held:
+                self._tasks.ready.append(task_id)
+            elif self._tasks.nodes[task_id].needs_slot:
                 self._enqueue(task_id)
             else:
                 self._start(task_id, slots=0)
-        self._tasks.ready.clear()
 
     def _grant_slots(self) -> None:
         while self._heap and self._free_slots:

@@ -59,7 +59,7 @@ class GraphRun:
             for task_id, row in self._rows.items()
             if row.status == TaskStatus.COMPLETED
         }
-        self.prompter = Prompter(self.document, inputs, self.results, self._note_reading)
+        self.prompter = Prompter(self.document, inputs, self.results, self.note_reading)
         self._owners = fallback_owners(document.tasks)
         self.scheduler = self._scheduler()
         self._limit()
@@ -95,7 +95,7 @@ class GraphRun:
         self._changes[planner] = change
         self.added_by |= {task.id: planner for task in change.added}
         self.document = self._grown()
-        self.prompter = Prompter(self.document, self.prompter.inputs, self.results, self._note_reading)
+        self.prompter = Prompter(self.document, self.prompter.inputs, self.results, self.note_reading)
         self._limit()
 
     def _grown(self) -> Document:
@@ -114,17 +114,17 @@ class GraphRun:
         more = f" {len(others):,} more failed too." if others else ""
         return f"Task {quoted(task_id)} failed: {row.error[:500]}{more}"
 
-    def _note_reading(self, task_id: str, path: str) -> None:
+    def note_reading(self, task_id: str, path: str) -> None:
         self.run.toolbox.note_reading(self._outer.account.id if self._outer else task_id, path)
 
-    def _scope(self, task_id: str) -> Scope:
+    def scope(self, task_id: str) -> Scope:
         task, row = self.prompter.tasks[task_id], self._rows[task_id]
         names = {"error": self._rows[self._owners[task_id]].error} if task_id in self._owners else {}
         account = task.model_copy(update={"id": self._outer.account.id}) if self._outer else task
         return Scope(self.run, self, task, account, row, getattr(row, "key", ""), names)
 
     async def _execute(self, task_id: str) -> Completion:
-        scope = self._scope(task_id)
+        scope = self.scope(task_id)
         try:
             self.run.driver.stop_if_pausing()
             work = self._course.perform(scope, perform) if self._course else perform(scope)

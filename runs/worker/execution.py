@@ -22,6 +22,7 @@ from runs.reuse.staleness import Edits
 from runs.steering.course import Course
 from runs.tasks.graph_run import GraphRun
 from runs.tasks.scope import RunContext
+from runs.tasks.speculation import Speculation, likely_outcomes
 from runs.tools.inputs import inputs_of
 from runs.tools.toolbox import Toolbox
 from runs.worker.leases import Orders
@@ -48,6 +49,7 @@ class Stored:
     tariffs: Tariffs
     inputs: dict[str, Any]
     precedent: Precedent | None
+    guesses: dict[str, str]
 
     @classmethod
     def load(cls, run: Run) -> "Stored":
@@ -64,6 +66,7 @@ class Stored:
             tariffs_for(run.agent_models.values()),
             inputs_of(run),
             precedent_of(run, document),
+            likely_outcomes(run, document),
         )
 
 
@@ -120,6 +123,8 @@ class Execution:
         self._toolbox = Toolbox(journal, self.driver, writer.call)
         self._experience = experience_for(journal, stored.document)
         self._graph.run = RunContext(journal, self.driver, self.gateway, self._toolbox, self._experience)
+        for condition, outcome in stored.guesses.items():
+            self.driver.after_each_turn.append(Speculation(self._graph, condition, outcome).look)
         # With nowhere to keep results, every further call would be money lost.
         self.journal.failure.add_done_callback(lambda _: self.stop(at_once=True))
 

@@ -1,0 +1,138 @@
+"""Works ahead on the likelier branch of a condition, in slots that would stand idle.
+
+Working ahead only fills the journal. The task stays pending, and if its turn comes it runs as always and finds
+its steps done, so a guess can change the time and the cost of a run but never a status or a result.
+"""
+
+import copy
+from collections import ChainMap, Counter, defaultdict
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from editor.graph.prompts import Prompter, TaskResult
+from editor.graph.schema import Document
+from editor.graph.task_types import ConditionTask, DebateTask, SingleTask, Task, TemplateTask, wanted_outcomes
+from runs.engine.status import TaskStatus
+from runs.engine.stops import Suspended
+from runs.models import Run, TaskRun
+from runs.reuse.staleness import Setting
+from runs.steering.hand_written import hand_written
+from runs.steering.wishes import Steering
+from runs.tasks.graph_run import GraphRun, perform
+from runs.tasks.scope import FAILURES
+
+RUNS_CONSULTED = 20
+WORKING_AHEAD = "started early, on a guess"
+
+
+def likely_outcomes(run: Run, document: Document) -> dict[str, str]:
+    """For each condition that opts in, its commonest outcome of late, or else its first."""
+    conditions = [task for task in document.tasks if isinstance(task, ConditionTask) and task.speculate]
+    if not conditions or run.rehearsal or Steering.of(run).alone:
+        return {}
+    recent = Run.objects.filter(graph=run.graph_id, rehearsal=False).values_list("id", flat=True)
+    rows = TaskRun.objects.filter(
+        run__in=list(recent[:RUNS_CONSULTED]), status=TaskStatus.COMPLETED, by_hand=""
+    )
+    seen = Counter(
+        rows.filter(task_id__in=[task.id for task in conditions]).values_list("task_id", "summary")
+    )
+    return {task.id: max(task.outcomes(), key=lambda outcome: seen[task.id, outcome]) for task in conditions}
+
+
+class Speculation:
+    """The guess about one condition."""
+
+    def __init__(self, graph: GraphRun, condition: str, outcome: str) -> None:
+        self._graph, self._condition, self._outcome = graph, condition, outcome
+        self._statuses, self._journal = graph.scheduler.statuses, graph.run.journal
+        self._pins = Steering.of(self._journal.run).pins
+        self._names = Setting(graph.document, {}, {}).names_used
+        self._children = defaultdict(list)
+        for task in graph.document.tasks:
+            for parent in task.depends_on:
+                self._children[parent].append(task.id)
+        self._guessed = {condition: hand_written(graph.prompter.tasks[condition], outcome)}
+        self._candidates = dict.fromkeys(self._children[condition])
+        self._started = {name for name, row in self._journal.tasks.items() if row.progress == WORKING_AHEAD}
+        self._busy: set[str] = set()
+
+    def look(self) -> None:
+        """Called whenever the scheduler has had its turn."""
+        for task_id in [name for name in self._started if self._statuses[name] is not TaskStatus.PENDING]:
+            self._conclude(task_id)
+        if not self._is_undecided():
+            return
+        for task_id in list(self._candidates):
+            if task_id not in self._busy and self._is_safe(self._graph.prompter.tasks[task_id]):
+                if not self._graph.driver.work_ahead(task_id, partial(self._work, task_id)):
+                    continue
+                self._busy.add(task_id)
+                self._started.add(task_id)
+
+    def _is_undecided(self) -> bool:
+        """Only once the condition is next in line, since a guess from further back is mostly a waste."""
+        parents = self._graph.prompter.tasks[self._condition].depends_on
+        return self._statuses.get(self._condition) in (TaskStatus.PENDING, TaskStatus.RUNNING) and all(
+            self._statuses[parent] is not TaskStatus.PENDING for parent in parents
+        )
+
+    def _is_safe(self, task: Task) -> bool:
+        """It has no side effects, all that it reads is there, and it is sure to be skipped if the guess is wrong."""
+        graph, wanted = self._graph, wanted_outcomes(task)
+        if (
+            not isinstance(task, SingleTask | DebateTask | TemplateTask)
+            or task.id in self._pins
+            or task.breakpoint
+        ):
+            return False
+        if any(name not in graph.agents or graph.agents[name].tools for name in task.agent_ids()):
+            return False
+        names = self._names.get(task.id, {"tasks"})
+        read = (names & graph.prompter.tasks.keys()) | set(task.input_from.values())
+        known = ChainMap(self._guessed, graph.results)
+        if (
+            "tasks" in names
+            or self._condition in read
+            or any(name not in known for name in (*read, *task.depends_on))
+        ):
+            return False
+        if any(known[name].summary not in outcomes for name, outcomes in wanted.items()):
+            return False
+        in_branch = [parent in self._guessed and parent != self._condition for parent in task.depends_on]
+        return wanted.get(self._condition) == [self._outcome] or (any if task.join == "all" else all)(
+            in_branch
+        )
+
+    async def _work(self, task_id: str) -> None:
+        graph = copy.copy(self._graph)
+        results: Mapping[str, TaskResult] = ChainMap(self._guessed, graph.results)
+        graph.prompter = Prompter(graph.document, graph.prompter.inputs, results, graph.note_reading)
+        scope = replace(self._graph.scope(task_id), graph=graph)
+        scope.report(WORKING_AHEAD)
+        try:
+            with suppress(*FAILURES):  # If its turn comes, the task tries again and fails in the open.
+                self._guessed[task_id] = await perform(scope)
+                self._candidates |= dict.fromkeys(self._children[task_id])
+            del self._candidates[task_id]
+        except Suspended:
+            return  # It ran out of spare slots, and may get one again.
+        finally:
+            self._busy.remove(task_id)
+            if self._statuses[task_id] is TaskStatus.PENDING:
+                scope.report(WORKING_AHEAD)
+
+    def _conclude(self, task_id: str) -> None:
+        self._started.remove(task_id)
+        row, guess = (
+            self._journal.tasks[task_id],
+            f"on a guess that {self._condition} would be {self._outcome}",
+        )
+        if self._statuses[task_id] in (TaskStatus.SKIPPED, TaskStatus.BLOCKED):
+            self._graph.driver.drop_work_ahead(task_id)
+            row.reason = f"{row.reason} It was started early, {guess}. That work was paid for, and is discarded.".strip()
+        else:
+            row.reason = row.reason or f"It was started early, {guess}."
+        self._journal.touch(row)
