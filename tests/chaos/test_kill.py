@@ -29,7 +29,7 @@ def test_after_a_kill_the_server_goes_on_by_itself_and_repeats_no_finished_call(
     stall_once_on(provider, "t2")
     site = installation.serve()
     run_id = site.start_run(graph(task("doomed"), *chain(4)["tasks"], max_concurrency=1))
-    wait_until(lambda: "t2" in provider.prompts)
+    wait_until(lambda: "t2" in provider.prompts and site.steps(run_id, "t2"))
     site.kill()
 
     run = site.serve().wait_for_run(run_id, "failed", seconds=15)

@@ -1,4 +1,5 @@
 import { useMemo } from "react";
+import { describeCost } from "../../cost/money";
 import { formatNumber, plural } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { RichText } from "../../ui/Value";
@@ -64,6 +65,7 @@ export function Overview() {
         facts={[
           ["Time", <Elapsed key="time" of={run} />],
           ["Tokens", describeRunUsage(run)],
+          ["Cost", describeCost(run)],
         ]}
       />
       {failed.length > 0 && (

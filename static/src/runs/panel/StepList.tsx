@@ -1,4 +1,5 @@
 import type { ComponentType } from "react";
+import { describeCost } from "../../cost/money";
 import { Fold } from "../../ui/Fold";
 import { Notice } from "../../ui/Notice";
 import { StatusBadge } from "../../ui/StatusBadge";
@@ -52,6 +53,7 @@ function StepEntry({ step, steps, open }: { step: Step; steps: Step[]; open: boo
               ["Step", step.key],
               ["Model", step.name],
               ["Tokens", step.status === "running" ? "–" : describeUsage(step.usage)],
+              ["Cost", step.status === "running" ? "–" : describeCost(step)],
             ]}
           />
         )}

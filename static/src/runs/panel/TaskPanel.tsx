@@ -1,6 +1,7 @@
 import { ArrowLeft, ChevronRight, Maximize2, Minimize2, Pencil } from "lucide-react";
 import { Fragment, type ReactNode, useEffect, useRef, useState } from "react";
 import { useLocation } from "wouter";
+import { describeCost } from "../../cost/money";
 import type { Task } from "../../graph/document";
 import { IconButton } from "../../ui/Button";
 import { Loaded } from "../../ui/Loading";
@@ -24,7 +25,7 @@ function TaskFacts({ task }: { task: RunTask }) {
   const facts: [string, ReactNode][] = [["Time", <Elapsed key="time" of={task} />]];
   if (task.agent_id) facts.unshift(["Agent", task.agent_id]);
   if (task.usage.input_tokens !== null || (task.agent_id && task.finished_at))
-    facts.push(["Tokens", describeUsage(task.usage)]);
+    facts.push(["Tokens", describeUsage(task.usage)], ["Cost", describeCost(task)]);
   return task.started_at && <Facts facts={facts} />;
 }
 
