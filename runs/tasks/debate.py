@@ -10,10 +10,9 @@ from runs.tasks.conversation import Conversation
 from runs.tasks.scope import Scope, together
 from runs.tasks.shape import TEXT, Shape, record
 
-SPEAKER_BRIEF = (
-    "You are {name}, in a debate between {everyone}. Argue from your own role. Answer the others' strongest "
-    "points rather than repeating yourself, and say so when one of them changes your mind."
-)
+SPEAKER_BRIEF = "You are {name}, in a debate between {everyone}. Argue from your own role."
+OPENING = "State your position."  # Told to answer others before any has spoken, a model invents their points.
+REBUTTAL = "Answer the strongest point against you, briefly, and say so if it changes your mind."
 JUDGE_BRIEF = "You are the judge of a debate between {everyone}. You take no side."
 RULING = (
     "Round {number} of at most {limit} is over. The debate has converged if the speakers agree, or if another "
@@ -31,6 +30,10 @@ class Seat:
     def __init__(self, conversation: Conversation) -> None:
         self.conversation = conversation
         self._unheard: list[str] = []
+
+    @property
+    def has_news(self) -> bool:
+        return bool(self._unheard)
 
     def hear(self, text: str) -> None:
         self._unheard.append(text)
@@ -89,7 +92,8 @@ class Debate:
         )
         request = paragraphs(
             f"The judge asks you: {question}" if question.strip() else "",
-            f"It is your turn in round {number} of at most {self.rules.max_rounds}.",
+            f"It is your turn in round {number} of at most {self.rules.max_rounds}. "
+            + (REBUTTAL if self.speakers[name].has_news else OPENING),
         )
         return await self.scope.part(row, partial(self.speakers[name].speak, request), replay=True)
 

@@ -11,7 +11,8 @@ TEXT: Schema = {"type": "string"}
 
 
 def record(required: dict[str, Schema], /, **optional: Schema) -> Schema:
-    return {"type": "object", "properties": required | optional, "required": list(required)}
+    # Small models copy a list of required names that comes last into whichever list field stands before it.
+    return {"type": "object", "required": list(required), "properties": required | optional}
 
 
 def one_of(options: list[str]) -> Schema:

@@ -84,7 +84,8 @@ class Teamwork:
                 "member": one_of(self.team.members),
                 "instructions": TEXT,
             },
-            depends_on=list_of(TEXT),
+            depends_on=list_of(TEXT)
+            | {"description": "Ids of assignments whose results it needs.", "default": []},
         )
         schema = record(
             {"reason": TEXT, "action": one_of(actions), "assignments": list_of(assignment)}, question=TEXT
