@@ -62,8 +62,10 @@ class Suggestions:
         self.comparisons_left -= len(names)
         folded = {name.casefold(): name for name in names}
         typed = wrong[:200].casefold()
-        # Failing a whole name, the start of one: "promt" for "prompt_template".
-        matches = get_close_matches(typed, folded, n=1) or [
-            name for name in folded if len(typed) > 3 and name.startswith(typed[:4])
-        ]
+        # The start of a name beats a loose likeness: "promt" is "prompt_template", not "priority".
+        matches = (
+            get_close_matches(typed, folded, n=1, cutoff=0.7)
+            or [name for name in folded if len(typed) > 3 and name.startswith(typed[:4])]
+            or get_close_matches(typed, folded, n=1)
+        )
         return f" Did you mean {quoted(folded[matches[0]])}?" if matches else ""
