@@ -43,7 +43,10 @@ def seconds_taken(site: Installation, run_id: str) -> float:
 
 
 def measure(site: Installation, visit: Callable[[str], Page], size: int) -> None:
-    document = graph(task("Map", for_each=f"range({size}) | list", prompt_template="Rate {{ item }}"))
+    document = graph(
+        task("Map", for_each=f"range({size}) | list", prompt_template="Rate {{ item }}"),
+        task("Sum", "Map", include_upstream=False),
+    )
     alone = seconds_taken(site, site.start_run(document, token_budget=10**9))
     run_id = site.start_run(document, token_budget=10**9)
     page = visit(f"/runs/{run_id}/?task=Map")

@@ -248,7 +248,7 @@ def test_run_again_starts_from_the_same_inputs_and_shows_errors_beside_them(page
     topic.fill("ants")
     count.fill("3")
     count.press("Enter")
-    expect(panel(page, "Result")).to_contain_text("Answer to ants 3 True warm")
+    expect(panel(page, "Result")).to_contain_text("Answer to ants 3 true warm")
     page.get_by_role("tab", name="Details").click()
     expect(panel(page, "Inputs").get_by_role("definition")).to_have_text(["ants", "3", "Yes", "warm"])
     expect(panel(page, "Models")).to_contain_text("scripted")
