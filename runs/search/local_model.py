@@ -31,7 +31,7 @@ class LocalModel:
         """One at a time: on a CPU, padding a batch costs more than batching saves."""
         ids = np.array([self._tokenizer.encode(text).ids], np.int64)
         given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        tokens = self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
+        [tokens] = np.asarray(self._session.run(None, {name: given[name] for name in self._inputs})[0])
         return np.asarray(np.atleast_2d(tokens).mean(0), np.float32)
 
 

@@ -15,6 +15,7 @@ const EditorPage = lazy(() => import("../editor/EditorPage"));
 const HomePage = lazy(() => import("../home/HomePage"));
 const HistoryPage = lazy(() => import("../runs/history/HistoryPage"));
 const InboxPage = lazy(() => import("../inbox/InboxPage"));
+const MemoryPage = lazy(() => import("../memory/MemoryPage"));
 const RunPage = lazy(() => import("../runs/page/RunPage"));
 const ProvidersPage = lazy(() => import("../providers/ProvidersPage"));
 const ToolServersPage = lazy(() => import("../toolServers/ToolServersPage"));
@@ -36,6 +37,7 @@ export function App() {
               <Route path="/batches/" component={BatchesPage} />
               <Route path="/batches/:id/" component={BatchPage} />
               <Route path="/inbox/" component={InboxPage} />
+              <Route path="/memory/" component={MemoryPage} />
               <Route path="/providers/" component={ProvidersPage} />
               <Route path="/tool-servers/" component={ToolServersPage} />
             </Switch>

@@ -1,4 +1,5 @@
 import {
+  Brain,
   History,
   Inbox,
   LogOut,
@@ -56,6 +57,7 @@ function Sidebar() {
       <NavLink href="/inbox/" icon={Inbox} label="Inbox">
         <InboxCount />
       </NavLink>
+      <NavLink href="/memory/" icon={Brain} label="Memory" />
       <NavLink href="/providers/" icon={Plug} label="Providers" />
       {currentUser.is_staff && <NavLink href="/tool-servers/" icon={Wrench} label="Tool servers" />}
       {currentUser.is_staff && (

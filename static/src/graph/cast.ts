@@ -2,6 +2,9 @@
 
 import type { Task } from "./document";
 
+/** In place of an agent's id, it leaves the choice to routing. */
+export const AUTO = "auto";
+
 function parts(task: Task) {
   if (task.type === "DELIBERATION")
     return [task.deliberation?.judge, ...(task.deliberation?.participants ?? [])];

@@ -63,3 +63,9 @@ export function same(a: unknown, b: unknown): boolean {
   if (isRecord(a) && isRecord(b)) return keysOf(a, b).every((key) => same(fieldOf(a, key), fieldOf(b, key)));
   return isEmpty(a) && isEmpty(b);
 }
+
+/** A group of settings as the server would store it, which is not at all if none is set. */
+export function withChanges<Settings extends object>(settings?: Settings, changes?: Settings) {
+  const kept = Object.entries({ ...settings, ...changes }).filter(([, value]) => !isEmpty(value));
+  return kept.length ? (Object.fromEntries(kept) as Settings) : undefined;
+}

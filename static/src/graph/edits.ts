@@ -1,7 +1,7 @@
 /** Edits to a document. Each returns a new one that shares whatever did not change. */
 
 import { wantedOutcomes, withGuard } from "./branches";
-import { castOf, recast } from "./cast";
+import { AUTO, castOf, recast } from "./cast";
 import {
   type Agent,
   type Connection,
@@ -136,7 +136,9 @@ export function extract(document: Document, selection: Selection): Document {
   const [taskIds, noteIds] = [new Set(selection.tasks), new Set(selection.notes)];
   const tasks = document.tasks.filter((task) => taskIds.has(task.id));
   const agentIds = new Set(tasks.flatMap(castOf));
-  const agents = document.agents?.filter((agent) => agentIds.has(agent.id));
+  for (const id of agentIds)
+    agentIds.add(document.agents?.find((agent) => agent.id === id)?.hand_off_to ?? id);
+  const agents = document.agents?.filter((agent) => agentIds.has(agent.id) || agentIds.has(AUTO));
   const expressions = [
     JSON.stringify([tasks, agents]).match(/\{[{%][^}]*/g),
     tasks.map((task) => [task.for_each, task.repeat?.until, "expression" in task ? task.expression : ""]),
@@ -177,6 +179,8 @@ export function graft(
     agentIds.set(agent.id, id);
     if (!twin) agents.push({ ...agent, id });
   }
+  for (const added of agents.slice(document.agents?.length ?? 0))
+    if (added.hand_off_to) added.hand_off_to = agentIds.get(added.hand_off_to) ?? added.hand_off_to;
   const { subgraphs, tasks: pinned } = joinPins(document, part);
   const tasks = pinned.map((task) => ({
     ...recast(task, agentIds),

@@ -5,6 +5,7 @@ import zlib
 
 import pytest
 
+from editor.gallery import examples
 from tests.graphs import task
 from tests.installation import task_of, wait_until
 from tests.provider import Reply
@@ -172,3 +173,15 @@ def test_a_task_is_reused_only_if_it_recalls_the_same(site, provider):
     saved.run("when is the tide")
     provider.script = deterministic
     assert not task_of(saved.run("tide", reuse=third["id"]), "Note")["reused"]
+
+
+def test_the_help_desks_second_run_uses_what_the_first_learned(site, provider):
+    [document] = [each.as_json() for each in examples() if each.name == "help-desk"]
+    provider.script = lambda call: (
+        "R-200 router; visits on Mondays." if "next person" in call.prompt else "Hello."
+    )
+    runs = f"graphs/{site.create_graph(document)}/runs/"
+    for inputs in ({}, {"message": "The wifi is down again. When can somebody come?"}):
+        run = site.wait_until_stopped(site.api.post(runs, json={"inputs": inputs}).json()["id"])
+        assert task_of(run, "Reply")["agent_id"] == "technician"
+        assert ("visits on Mondays" in provider.calls[-2].prompt) == bool(inputs)

@@ -1,4 +1,5 @@
 import { Pencil, Plus } from "lucide-react";
+import { AUTO } from "../../graph/cast";
 import type { Task } from "../../graph/document";
 import { changeTask } from "../../graph/edits";
 import { IconButton } from "../../ui/Button";
@@ -11,11 +12,13 @@ interface AgentPickerProps {
   label?: string;
   taskId: string;
   value: string | undefined;
+  /** Offers to leave the choice to routing. */
+  routable?: boolean;
   /** The change to the task that choosing an agent makes. */
   patch(agentId: string): Partial<Task>;
 }
 
-export function AgentPicker({ label = "Agent", taskId, value = "", patch }: AgentPickerProps) {
+export function AgentPicker({ label = "Agent", taskId, value = "", routable, patch }: AgentPickerProps) {
   const agents = useEditor((state) => state.document.agents) ?? [];
   const exists = agents.some(({ id }) => id === value);
 
@@ -32,12 +35,15 @@ export function AgentPicker({ label = "Agent", taskId, value = "", patch }: Agen
     <Field label={label}>
       <div className="row agent-picker">
         <Select value={value} onChange={({ target }) => updateTask(taskId, patch(target.value))}>
-          {!exists && <option value={value}>{value ? `${value} (missing)` : "Choose an agent"}</option>}
+          {!exists && !(routable && value === AUTO) && (
+            <option value={value}>{value ? `${value} (missing)` : "Choose an agent"}</option>
+          )}
           {agents.map(({ id, role }) => (
             <option key={id} value={id}>
               {role && role.toLowerCase() !== id ? `${id} · ${role}` : id}
             </option>
           ))}
+          {routable && <option value={AUTO}>auto · whichever agent fits best</option>}
         </Select>
         <IconButton icon={Pencil} label="Edit this agent" disabled={!exists} onClick={() => open(value)} />
         <IconButton icon={Plus} label="Use a new agent" onClick={create} />

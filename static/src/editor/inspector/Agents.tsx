@@ -1,6 +1,8 @@
 import { BookmarkPlus, Plus, Trash2 } from "lucide-react";
 import { memo, useState } from "react";
 import type { Agent } from "../../graph/document";
+import { AgentRecord } from "../../routing/AgentRecord";
+import { HandOffFields } from "../../routing/RoutingFields";
 import { ToolPicker } from "../../tools/ToolPicker";
 import { Button } from "../../ui/Button";
 import { Field, Input } from "../../ui/Field";
@@ -20,10 +22,12 @@ function AgentForm({ agent, problems }: { agent: Agent; problems: Problem[] }) {
   const users = useEditor(
     ({ document }) => document.tasks.filter((task) => usesAgent(task, agent.id)).length,
   );
+  const graphId = useEditor((state) => state.graphId);
   const [saving, setSaving] = useState(false);
   const update = (patch: Partial<Agent>) => updateAgent(agent.id, patch);
   return (
     <>
+      <AgentRecord agentId={agent.id} graphId={graphId} />
       <div className="field-pair">
         <Keyed field="role">
           <Field label="Role">
@@ -97,8 +101,9 @@ function AgentForm({ agent, problems }: { agent: Agent; problems: Problem[] }) {
           />
         </div>
       </Fold>
+      <HandOffFields agent={agent} problems={problems} />
       <div className="row">
-        <span className="small muted grow">{users ? `In ${plural(users, "task")}` : "In no task"}</span>
+        <span className="small muted grow">{users ? `In ${plural(users, "task")}` : "No task names it"}</span>
         <Button size="small" icon={BookmarkPlus} onClick={() => setSaving(true)}>
           Save as a card
         </Button>

@@ -1,4 +1,6 @@
 import { useShallow } from "zustand/shallow";
+import { GraphMemory } from "../../memory/MemoryFields";
+import { GraphRouting } from "../../routing/RoutingFields";
 import { Grants } from "../../tools/Grants";
 import { Field, Textarea } from "../../ui/Field";
 import { useProblems } from "../problems/checking";
@@ -55,8 +57,12 @@ export function GraphSettings() {
         value={graph.max_concurrency}
         onChange={(max_concurrency) => updateGraph({ max_concurrency })}
       />
+      <GraphMemory />
+      <GraphRouting problems={problems} />
       <GraphGrants />
-      <ProblemNotes problems={problems.filter((problem) => problem.field !== "output")} />
+      <ProblemNotes
+        problems={problems.filter((problem) => problem.field !== "output" && problem.field !== "routing")}
+      />
     </div>
   );
 }

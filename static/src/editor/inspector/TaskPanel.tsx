@@ -1,5 +1,6 @@
 import type { ComponentType } from "react";
 import type { Task } from "../../graph/document";
+import { TaskMemory } from "../../memory/MemoryFields";
 import { Button } from "../../ui/Button";
 import { Checkbox, Field, Input } from "../../ui/Field";
 import { Fold } from "../../ui/Fold";
@@ -70,6 +71,7 @@ export function TaskPanel({ task }: { task: Task }) {
       </Fold>
       <Branching task={task} problems={problems} />
       <Loops task={task} problems={problems} />
+      <TaskMemory task={task} />
       <Failures task={task} problems={problems} />
     </div>
   );

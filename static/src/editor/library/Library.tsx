@@ -3,6 +3,7 @@ import { GripVertical, Pencil, Plus, Trash2, UserCheck } from "lucide-react";
 import { type RefObject, useState } from "react";
 import { useCamera } from "../../canvas/camera";
 import type { Agent } from "../../graph/document";
+import { AgentRecord } from "../../routing/AgentRecord";
 import { IconButton } from "../../ui/Button";
 import { SearchInput } from "../../ui/Field";
 import { Fold } from "../../ui/Fold";
@@ -89,6 +90,7 @@ function CardItem({ card, dragged }: { card: Card; dragged: RefObject<Agent | nu
         <IconButton size="small" icon={Plus} label={`Add a task for ${name}`} onClick={add} />
       </div>
       {card.when_to_use && <p className="small muted">{card.when_to_use}</p>}
+      <AgentRecord agentId={agent.id} />
       <Fold title="Details">
         <dl className="small">
           {facts.map(

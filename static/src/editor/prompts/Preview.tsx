@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "react";
+import { type ComponentType, useEffect, useRef, useState } from "react";
 import { api } from "../../api/client";
 import { useGet } from "../../api/queries";
 import type { Schemas } from "../../api/types";
@@ -23,19 +23,16 @@ function useLastRun() {
   return { run: run.data, loading: runs.isLoading || run.isLoading };
 }
 
-/** The server fills in the prompt with the code that runs use, so this is the very text. */
-function Messages({ taskId, inputs, run }: { taskId: string; inputs: object; run?: Run }) {
+export interface Staging {
+  taskId: string;
+  inputs: object;
+  run?: Run;
+}
+
+/** Asks the server about a task of the draft, whenever the typing pauses. */
+export function usePreviewed<Reply>(path: string, { taskId, inputs, run }: Staging) {
   const document = useEditor((state) => state.document);
-  const [shown, setShown] = useState<{ messages: Schemas["Preview"]["messages"]; error?: string }>();
-
-  // The preview unfolds at the foot of the panel. Later answers must not move the prompt while it is typed in.
-  const revealed = useRef(false);
-  function revealOnce(element: HTMLElement | null) {
-    if (!revealed.current && !window.document.activeElement?.closest(".template"))
-      element?.scrollIntoView({ block: "nearest" });
-    revealed.current ||= Boolean(element);
-  }
-
+  const [shown, setShown] = useState<{ reply?: Reply; error?: string }>();
   useEffect(() => {
     const stopped = new AbortController();
     async function ask() {
@@ -48,12 +45,9 @@ function Messages({ taskId, inputs, run }: { taskId: string; inputs: object; run
         summaries: Object.fromEntries(answered.map(({ id, summary }) => [id, summary])),
       };
       try {
-        const { messages, problems } = await api.post<Schemas["Preview"]>("documents/preview/", body, {
-          signal: stopped.signal,
-        });
-        setShown({ messages, error: problems[0]?.message });
+        setShown({ reply: await api.post<Reply>(path, body, { signal: stopped.signal }) });
       } catch (error) {
-        if (!stopped.signal.aborted) setShown({ messages: [], error: (error as Error).message });
+        if (!stopped.signal.aborted) setShown({ error: (error as Error).message });
       }
     }
     const timer = setTimeout(ask, PAUSE_MS);
@@ -61,14 +55,31 @@ function Messages({ taskId, inputs, run }: { taskId: string; inputs: object; run
       clearTimeout(timer);
       stopped.abort();
     };
-  }, [document, taskId, inputs, run]);
+  }, [path, document, taskId, inputs, run]);
+
+  return shown;
+}
+
+/** The server fills in the prompt with the code that runs use, so this is the very text. */
+function Messages(staging: Staging) {
+  const shown = usePreviewed<Schemas["Preview"]>("documents/preview/", staging);
+  const type = useEditor(({ document }) => document.tasks.find(({ id }) => id === staging.taskId)?.type);
+
+  // The preview unfolds at the foot of the panel. Later answers must not move the prompt while it is typed in.
+  const revealed = useRef(false);
+  function revealOnce(element: HTMLElement | null) {
+    if (!revealed.current && !window.document.activeElement?.closest(".template"))
+      element?.scrollIntoView({ block: "nearest" });
+    revealed.current ||= Boolean(element);
+  }
 
   if (!shown) return <Loading />;
-  if (shown.error) return <Notice tone="warning">{shown.error}</Notice>;
+  const error = shown.error ?? shown.reply?.problems[0]?.message;
+  if (error || !shown.reply) return <Notice tone="warning">{error}</Notice>;
   // Other types send this text inside messages of their own, or send none.
-  const isWhole = (document.tasks.find(({ id }) => id === taskId)?.type ?? "SINGLE") === "SINGLE";
+  const isWhole = (type ?? "SINGLE") === "SINGLE";
   const titles = isWhole ? ROLES : { system: "", user: "Filled in" };
-  const messages = shown.messages
+  const messages = shown.reply.messages
     .filter(({ role }) => titles[role])
     .map(({ role, content }) => (
       <section key={role} aria-label={titles[role]}>
@@ -88,7 +99,7 @@ function Messages({ taskId, inputs, run }: { taskId: string; inputs: object; run
   );
 }
 
-export function Preview({ taskId }: { taskId: string }) {
+export function Preview({ taskId, Shown = Messages }: { taskId: string; Shown?: ComponentType<Staging> }) {
   const variables = useEditor((state) => state.document.variables) ?? [];
   const { run: lastRun, loading } = useLastRun();
   const [source, setSource] = useState("run");
@@ -122,7 +133,7 @@ export function Preview({ taskId }: { taskId: string }) {
             ))}
         </Fold>
       )}
-      <Messages taskId={taskId} inputs={run?.inputs ?? samples} run={run} />
+      <Shown taskId={taskId} inputs={run?.inputs ?? samples} run={run} />
     </>
   );
 }

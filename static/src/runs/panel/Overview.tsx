@@ -1,5 +1,6 @@
 import { useMemo } from "react";
 import { describeCost } from "../../cost/money";
+import { Board } from "../../memory/Board";
 import { formatNumber, plural } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { RichText } from "../../ui/Value";
@@ -93,6 +94,7 @@ export function Overview() {
       ) : (
         <p className="muted">Select a task to read its answer and the prompt that it was sent.</p>
       )}
+      <Board />
       <SaveFinalGraph />
       {having("skipped").length > 0 && (
         <Section title="Skipped">

@@ -1,10 +1,12 @@
 import type { ComponentType } from "react";
 import { describeCost } from "../../cost/money";
+import { RecallStep, RememberStep } from "../../memory/memorySteps";
 import { Fold } from "../../ui/Fold";
 import { Notice } from "../../ui/Notice";
 import { StatusBadge } from "../../ui/StatusBadge";
 import { describeUsage, Elapsed } from "../facts";
 import type { Step } from "../run";
+import { RouteStep } from "./Experience";
 import { ModelStep, RepairRequest } from "./ModelStep";
 import { Facts } from "./parts";
 import { QuestionStep } from "./QuestionStep";
@@ -16,6 +18,9 @@ const STEP_VIEWS: Partial<Record<Step["kind"], ComponentType<{ step: Step }>>> =
   model: ModelStep,
   tool: ToolStep,
   question: QuestionStep,
+  route: RouteStep,
+  recall: RecallStep,
+  remember: RememberStep,
 };
 
 function StepBadge({ step }: { step: Step }) {

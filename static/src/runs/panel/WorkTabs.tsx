@@ -7,6 +7,7 @@ import { RichText } from "../../ui/Value";
 import type { TaskDetail } from "../run";
 import type { Form, ViewProps } from "../work/place";
 import { VIEWS } from "../work/views";
+import { Experience } from "./Experience";
 import { ModelPrompt } from "./ModelStep";
 import { StepList } from "./StepList";
 import { lastCall } from "./stepRoles";
@@ -51,6 +52,7 @@ export function WorkTabs({ form, ...props }: ViewProps & { form: Form }) {
       <Questions work={work} />
       <View {...props} />
       <Uncondensed work={work} />
+      <Experience work={work} />
       {form !== "TOOL" && <FilesUsed read={work.read} wrote={work.wrote} />}
     </>
   );

@@ -36,4 +36,5 @@ export function roleOf(step: Step, steps: Step[]) {
   return FALLBACK.test(key) ? `${role}, on the fallback ${name}` : role;
 }
 
-export const isNotable = (step: Step, steps: Step[]) => roleOf(step, steps) !== "Model call";
+export const isNotable = (step: Step, steps: Step[]) =>
+  !["route", "recall", "remember"].includes(step.kind) && roleOf(step, steps) !== "Model call";

@@ -1,6 +1,8 @@
 /** The fields that several types of task share. */
 
+import { AUTO } from "../../../graph/cast";
 import type { Task, TaskOf } from "../../../graph/document";
+import { RoutePreview } from "../../../routing/RoutePreview";
 import { Fold } from "../../../ui/Fold";
 import { Preview } from "../../prompts/Preview";
 import { TemplateField } from "../../prompts/TemplateField";
@@ -24,7 +26,7 @@ export function AgentAndPrompt({
   return (
     <>
       <Keyed field="agent_id" problems={problems}>
-        <AgentPicker taskId={task.id} value={task.agent_id} patch={(agent_id) => ({ agent_id })} />
+        <AgentPicker routable taskId={task.id} value={task.agent_id} patch={(agent_id) => ({ agent_id })} />
       </Keyed>
       <TemplateField
         label="Prompt"
@@ -36,6 +38,7 @@ export function AgentAndPrompt({
         value={task.prompt_template}
         onChange={(prompt_template) => updateTask(task.id, { prompt_template })}
       />
+      {task.agent_id === AUTO && <RoutePreview taskId={task.id} />}
     </>
   );
 }
