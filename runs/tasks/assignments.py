@@ -95,8 +95,12 @@ class Assignments:
             raise ValueError("two assignments have the same id")
         for new in batch:
             if unknown := set(new.depends_on) - {*ids, *self._latest}:
+                others = ", ".join(
+                    quoted(name) for name in dict.fromkeys([*self._latest, *ids]) if name != new.id
+                )
                 raise ValueError(
-                    f"{quoted(new.id)} depends on {quoted(min(unknown))}, which is not an assignment's id"
+                    f"{quoted(new.id)} depends on {quoted(min(unknown))}, which is not an assignment's id. "
+                    f"Its depends_on should be [] if it needs no other result{others and f', or else name {others}'}"
                 )
         if cycle := find_cycle(self._waits(batch)):
             raise ValueError(f"the assignments form a cycle: {' → '.join(cycle)}")

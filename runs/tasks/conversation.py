@@ -79,7 +79,7 @@ class Conversation:
             )
 
     def _unusable(self, fault: ValueError) -> str:
-        return f"Agent {quoted(self.agent.id)} gave no usable JSON in {MAX_REPAIRS + 1} tries. In the last, {fault}."
+        return f"Agent {quoted(self.agent.id)} gave no usable answer in {MAX_REPAIRS + 1} tries. In the last, {fault}."
 
     async def _call(self, scope: Scope, call: ModelCall, request: str) -> Answer:
         key = f"{call.key}/condense"

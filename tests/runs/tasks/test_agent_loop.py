@@ -74,7 +74,7 @@ def test_a_structured_answer_is_repaired_and_its_fields_reach_later_tasks(site, 
 def test_repair_is_bounded_and_a_resume_tries_once_more(site, provider):
     script_agents(provider, writer=[{}, {}, '{"price": NaN}', {"price": 1}])
     run = site.finish(agent_graph(task("a", output_schema=PRICE)))
-    assert "gave no usable JSON in 3 tries" in run["reason"]
+    assert "gave no usable answer in 3 tries" in run["reason"]
     assert (json.loads(resumed(site, run)["output"]), len(provider.calls)) == ({"price": 1}, 4)
 
 
