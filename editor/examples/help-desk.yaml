@@ -36,7 +36,7 @@ tasks:
     agent_id: auto
     remember: false
     prompt_template: |
-      Reply to {{ customer }} in under 120 words, using any earlier notes on them.
+      Reply to {{ customer }} in under 120 words, using any earlier notes on them and none on anybody else.
 
       {{ message }}
   - id: Note

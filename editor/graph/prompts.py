@@ -13,7 +13,7 @@ from editor.graph.output_schemas import parse_json
 from editor.graph.problems import GraphError, Problem, quoted
 from editor.graph.routing import with_stronger
 from editor.graph.schema import Agent, Document
-from editor.graph.task_types import Task
+from editor.graph.task_types import AUTO, Task
 from editor.graph.templates.compiler import TABLES, Template, compile_template
 from editor.graph.templates.errors import TemplateError
 from editor.graph.templates.sandbox import FUNCTIONS
@@ -200,6 +200,7 @@ class Prompter:
         if task and value.text and value.kind != "archive":
             self._on_file_read(task.id, value.path)
         agents = set(task.agent_ids() if task and not value.text else ())
+        agents = {agent.id for agent in self.document.agents} if AUTO in agents else agents
         readers = (
             {agent.id for agent in self.document.agents if "read_file" in agent.tools} if agents else set()
         )

@@ -73,7 +73,7 @@ def test_the_memory_page_searches_edits_forgets_and_indexes(page, site, provider
     expect(rows).to_contain_text(["Seen 2 times", "Answer to <b>ferries</b>"])
 
     gate = threading.Event()
-    provider.embed = lambda text: [len(text) % 7, 1, "tides" in text and gate.wait(30)]
+    provider.embed = lambda text: [len(text) % 2, 0.1, "tides" in text and gate.wait(30)]
     try:
         page.get_by_role("button", name="keywords only").click()
         page.get_by_label("Embeddings").select_option("environment")

@@ -5,7 +5,7 @@ import zlib
 
 import pytest
 
-from editor.gallery import examples
+from tests.example_scripts import example
 from tests.graphs import task
 from tests.installation import task_of, wait_until
 from tests.provider import Reply
@@ -176,11 +176,10 @@ def test_a_task_is_reused_only_if_it_recalls_the_same(site, provider):
 
 
 def test_the_help_desks_second_run_uses_what_the_first_learned(site, provider):
-    [document] = [each.as_json() for each in examples() if each.name == "help-desk"]
     provider.script = lambda call: (
         "R-200 router; visits on Mondays." if "next person" in call.prompt else "Hello."
     )
-    runs = f"graphs/{site.create_graph(document)}/runs/"
+    runs = f"graphs/{site.create_graph(example('help-desk'))}/runs/"
     for inputs in ({}, {"message": "The wifi is down again. When can somebody come?"}):
         run = site.wait_until_stopped(site.api.post(runs, json={"inputs": inputs}).json()["id"])
         assert task_of(run, "Reply")["agent_id"] == "technician"

@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from editor.gallery import examples
 from editor.graph.loading import parse_document
 from editor.graph.renaming import rename
 from editor.graph.validation import find_problems
+from tests.example_scripts import example
 from tests.graphs import task
 from tests.installation import task_of
 from tests.provider import Reply
@@ -72,7 +72,7 @@ def test_a_rename_follows_rules_defaults_and_hand_offs():
 
 
 def test_auto_recovers_the_agents_of_the_investment_committees_analysts(api):
-    [document] = [each.as_json() for each in examples() if each.name == "investment-committee"]
+    document = example("investment-committee")
     for each in document["tasks"]:
         if each["id"] in ("Market", "News", "Sentiment", "Fundamentals"):
             author, each["agent_id"] = each["agent_id"], "auto"
