@@ -159,8 +159,12 @@ def running(site: Installation, visit: Callable[[str], Page]) -> None:
     """A run's cards stay where they are, so here a drag on a card pans."""
     document = grid(500, 25)
     run_id = site.start_run(document)
+    site.steer(run_id, "pause")  # Or a slow machine would use up the run on opening the page.
+    site.wait_for_run(run_id, "paused")
     page = visit(f"/runs/{run_id}/")
     check = fit(page, document)
+    site.steer(run_id, "resume")
+    page.locator('[data-task-id][data-status="running"]').first.wait_for()
     watched_from = page.evaluate("Date.now()")
     with frames_of(page, "500 tasks in view, running: pan", 33, check):
         drag(page, centre(page, "t262"), 20, 40, "t262")

@@ -65,7 +65,7 @@ def test_limits_stop_a_command_and_keep_none_of_its_changes(installation, provid
             "started\n\nThe command was stopped. It ran for",
         ),
         (sh("touch a; yes"), "printed more than 5 MB"),
-        (sh("head -c 200000000 /dev/zero | tail"), "memory exhausted"),
+        (sh("head -c 200000000 /dev/zero | tail"), "memory"),  # The kernel or the watcher may be first.
         (sh(f"touch a; for n in $(seq 10); do {hog} done; wait"), "more than 64 MB of memory"),
         (sh("touch a; for n in $(seq 6); do truncate -s 99M $n; done; sleep 20"), "may hold at most"),
     ]
