@@ -20,6 +20,7 @@ def table_of(batch: Batch) -> Iterator[list[Cell]]:
     header: list[Cell] = ["row", *batch.columns]
     for variant in variants:
         names = ["status", "output", "error", *(f"check {name}" for name in variant.checks)]
+        names += ["rejected"] * bool(variant.checks)
         prefix = f"{variant.label}: " * (len(variants) > 1) + "rehearsal " * batch.rehearsal
         header += [prefix + name for name in (*names, "seconds", "cost_usd", "run")]
     yield header
@@ -34,6 +35,7 @@ def cells_of(outcome: Outcome, checks: list[str]) -> list[Cell]:
     return [
         *(str(outcome.status), outcome.output, outcome.error),
         *(verdicts[outcome.checks.get(name)] for name in checks),
+        *[outcome.rejected] * bool(checks),
         outcome.seconds and round(outcome.seconds, 3),
         *((cost, str(outcome.run_id)) if outcome.run_id else (None, None)),
     ]

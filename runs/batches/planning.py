@@ -142,9 +142,15 @@ def save_batch(
         label = label_of(candidate, candidates)
         if any(variant.label == label for variant in variants):
             raise Refusal(f"Two of the variants are the same ({label}). Choose another version or model.")
-        checks = [task.id for task in document.tasks if isinstance(task, CheckTask)]
+        subjects = {task.id: task.depends_on for task in document.tasks if isinstance(task, CheckTask)}
         variants.append(
-            Variant(label=label, version=candidate.version, agent_models=first.agent_models, checks=checks)
+            Variant(
+                label=label,
+                version=candidate.version,
+                agent_models=first.agent_models,
+                checks=list(subjects),
+                subjects=subjects,
+            )
         )
     batch.graph = candidates[0].version.graph
     batch.columns, batch.notes, batch.row_count = table.columns, table.notes, len(table.lines)

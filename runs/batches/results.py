@@ -1,7 +1,7 @@
 """How a batch went. It is read from the runs themselves, since a person may mend one by itself later."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, Literal
@@ -11,6 +11,7 @@ from django.db.models import Count, F, Q, QuerySet, Sum
 from django.db.models.functions import Left
 from pydantic import BaseModel, Field
 
+from editor.graph.prompts import paragraphs
 from runs.batches.controls import FAILED
 from runs.cost.breakdown import total_cost
 from runs.engine.status import RunStatus, TaskStatus
@@ -61,6 +62,7 @@ class Outcome(BaseModel):
     run_id: UUID | None
     status: RowStatus
     output: str | None
+    rejected: str = Field(description="What a check failed on, since such a run has no output.")
     error: str
     checks: dict[str, bool] = Field(description="Whether each CHECK task that ran passed.")
     seconds: float | None
@@ -174,20 +176,49 @@ def row_results(batch: Batch, lines: Sequence[int], characters: int | None = Non
             tasks = checks_of(batch, variant).filter(run__in=runs)
             for run_id, task_id, status in tasks.values_list("run", "task_id", "status"):
                 checks[run_id][task_id] = status == TaskStatus.COMPLETED
+        rejected = rejected_texts(checks, variants, rows)
         for line, grouped in groupby(rows, itemgetter("line")):
             same = list(grouped)
             cells = [cut(cell, characters) for cell in same[0]["cells"]]
-            outcomes = [outcome_of(row, checks[row["run_id"]], characters) for row in same]
+            outcomes = [
+                outcome_of(row, checks[row["run_id"]], rejected.get(row["run_id"], ""), characters)
+                for row in same
+            ]
             yield RowResult(line=line, cells=cells, outcomes=outcomes)
 
 
-def outcome_of(row: dict[str, Any], checks: dict[str, bool], characters: int | None) -> Outcome:
+def rejected_texts(
+    checks: Mapping[UUID, dict[str, bool]], variants: list[Variant], rows: list[dict[str, Any]]
+) -> dict[UUID, str]:
+    """For each run with a failed check, the results of that check's parents."""
+    subjects = {variant.id: variant.subjects for variant in variants}
+    wanted = {
+        (row["run_id"], parent)
+        for row in rows
+        for check, passed in checks.get(row["run_id"], {}).items()
+        if not passed
+        for parent in subjects[row["variant_id"]].get(check, ())
+    }
+    tasks = TaskRun.objects.filter(
+        run__in={run for run, _ in wanted}, task_id__in={task for _, task in wanted}
+    )
+    texts: dict[UUID, str] = {}
+    for run_id, task_id, summary in tasks.values_list("run", "task_id", "summary"):
+        if (run_id, task_id) in wanted:
+            texts[run_id] = paragraphs(texts.get(run_id, ""), summary)
+    return texts
+
+
+def outcome_of(
+    row: dict[str, Any], checks: dict[str, bool], rejected: str, characters: int | None
+) -> Outcome:
     deleted = "Its run has been deleted." * (row["turn"] != Turn.DUE and not row["run_id"])
     return Outcome(
         run_id=row["run_id"],
         status=status_of(row),
         output=row["output"] and cut(row["output"], characters),
         error=cut(row["error"] or row["reason"] or deleted, characters),
+        rejected=cut(rejected, characters),
         checks=checks,
         seconds=row["seconds"],
         cost_usd=row["cost_usd"] if row["run_id"] else 0,

@@ -1,11 +1,15 @@
 """What the next run is likely to cost, going by the last ones."""
 
+from contextlib import suppress
 from statistics import median
 
 from pydantic import BaseModel, Field
 
+from editor.graph.schema import Document
 from editor.models import Graph
 from runs.engine.status import RunStatus
+from runs.llm.endpoint import ProviderSetupError
+from runs.pinning import pin_models
 
 RUNS_CONSULTED = 20
 
@@ -19,7 +23,7 @@ class Spread(BaseModel):
 class Estimate(BaseModel):
     runs: int = Field(description="How many runs it goes by. With none, the rest is null.")
     version: int | None = Field(description="The version that they ran.")
-    edited: bool = Field(description="The graph has changed since, in more than its layout.")
+    edited: bool = Field(description="Its agents, tasks or models have changed since.")
     cost_usd: Spread | None = Field(description="Null if no run's cost is wholly known.")
     tokens: Spread | None
     seconds: Spread | None
@@ -37,13 +41,20 @@ def substance(document: dict[str, object]) -> object:
 def estimate_for(graph: Graph) -> Estimate:
     """Only whole, fresh runs count, since one that reused or skipped work says little about the next."""
     whole = graph.runs.filter(status=RunStatus.COMPLETED, rehearsal=False, source=None, steering={})
-    recent = list(whole.defer("inputs", "output", "agent_models")[:RUNS_CONSULTED])
-    runs = [run for run in recent if run.version_id == recent[0].version_id]
-    version = runs[0].version if runs else None
+    recent = list(whole.defer("inputs", "output")[:RUNS_CONSULTED])
+    if not recent:
+        return Estimate(runs=0, version=None, edited=False, cost_usd=None, tokens=None, seconds=None)
+    version, current = recent[0].version, None
+    recent = [run for run in recent if run.version_id == version.id]
+    with suppress(ProviderSetupError):
+        current = pin_models(Document.model_validate(version.document), rehearsal=False)
+    # A batch may have tried other models, whose prices say nothing about the usual ones.
+    models = current if any(run.agent_models == current for run in recent) else recent[0].agent_models
+    runs = [run for run in recent if run.agent_models == models]
     return Estimate(
         runs=len(runs),
-        version=version.number if version else None,
-        edited=bool(version and substance(version.document) != substance(graph.document)),
+        version=version.number,
+        edited=substance(version.document) != substance(graph.document) or current not in (None, models),
         cost_usd=spread([run.cost_usd or 0 for run in runs if not run.unpriced_calls]),
         tokens=spread([run.budget_used for run in runs]),
         seconds=spread([run.seconds for run in runs if run.seconds is not None]),

@@ -67,6 +67,7 @@ class Variant(models.Model):
     version = models.ForeignKey(GraphVersion, models.PROTECT, related_name="+")
     agent_models = models.JSONField("models")
     checks = models.JSONField(help_text="The ids of the version's CHECK tasks.")
+    subjects = models.JSONField(default=dict, help_text="The parents of each of those.")
 
     class Meta:
         ordering = ["id"]

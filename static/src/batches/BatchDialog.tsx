@@ -165,7 +165,9 @@ export function BatchDialog({ graphId, onChooseGraph, onClose }: BatchDialogProp
             </Field>
             <MoneyBudgetField of="batch" value={budget} onChange={setBudget} />
           </Fold>
-          <Estimate graphId={graphId} runs={runs} parallel={parallel} />
+          {!variants.some(({ model }) => model) && (
+            <Estimate graphId={graphId} runs={runs} parallel={parallel} />
+          )}
         </>
       )}
       {start.error && (

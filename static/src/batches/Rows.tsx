@@ -17,7 +17,7 @@ const PAGE_SIZE = 50;
 const COLUMNS_SHOWN = 6;
 
 function Outcome({ outcome, rehearsal }: { outcome: Schemas["Outcome"]; rehearsal: boolean }) {
-  const { run_id, status, checks, seconds, output, error } = outcome;
+  const { run_id, status, checks, seconds, output, rejected, error } = outcome;
   const facts =
     seconds === null ? [] : [formatDuration(seconds * 1000), ...(rehearsal ? [] : [describeCost(outcome)])];
   return (
@@ -40,7 +40,8 @@ function Outcome({ outcome, rehearsal }: { outcome: Schemas["Outcome"]; rehearsa
           </Link>
         )}
       </div>
-      <p className={output ? "batch-text" : "batch-text muted"}>{output || error}</p>
+      <p className="batch-text">{output || rejected}</p>
+      {error && <p className="batch-text muted small">{error}</p>}
     </td>
   );
 }

@@ -31,7 +31,7 @@ export function Estimate({
       {estimate && estimate.runs > 0 && (
         <span>
           About <b>{describeMoney(estimate, runs)}</b> and {time}, going by {plural(estimate.runs, "run")} of
-          version {estimate.version}.{estimate.edited && " The graph has changed since."}
+          version {estimate.version}.{estimate.edited && " The graph or its models have changed since."}
         </span>
       )}
     </p>

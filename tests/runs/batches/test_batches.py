@@ -31,7 +31,8 @@ def test_rows_are_scored_retried_and_exported_safely(site, provider, priced):
     batch = wait_for_batch(site, path, "completed")
     assert counts(batch) == {"completed": 2, "failed": 2}
     assert batch["variants"][0]["checks"] == [{"id": "polite", "passed": 2, "failed": 1}]
-    assert [row["line"] for row in site.api.get(f"{path}rows/?only=failed").json()["results"]] == [4, 5]
+    failed = site.api.get(f"{path}rows/?only=failed").json()["results"]
+    assert [(row["line"], row["outcomes"][0]["rejected"]) for row in failed] == [(4, "rude"), (5, "")]
 
     provider.script = lambda call: "mended"
     site.api.post(f"{path}retry/")
