@@ -32,7 +32,9 @@ def examples() -> list[Document]:
 
 
 def _difficulty(document: Document) -> tuple[bool, int]:
-    return document.memory.enabled or any(task.type != "SINGLE" for task in document.tasks), len(document.tasks)
+    return document.memory.enabled or any(task.type != "SINGLE" for task in document.tasks), len(
+        document.tasks
+    )
 
 
 @cache

@@ -10,7 +10,9 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
-from runs.models import Run, Step, TaskRun
+from runs.cost.breakdown import breakdown
+from runs.cost.wording import describe_cost
+from runs.models import Batch, Run, Step, TaskRun
 from runs.models.run import Metered
 
 INLINE_TASKS = 200
@@ -35,7 +37,7 @@ class Record:
         return False
 
     @admin.display(description="Status", ordering="status")
-    def coloured_status(self, row: Run | TaskRun | Step) -> str:
+    def coloured_status(self, row: Batch | Run | TaskRun | Step) -> str:
         return format_html('<span class="status status-{}">{}</span>', row.status, row.status.capitalize())
 
     @admin.display(description="Tokens in / out")
@@ -44,11 +46,13 @@ class Record:
             return "unknown" if row.started_at else "-"
         return f"{row.input_tokens:,} / {row.output_tokens:,}"
 
+    @admin.display(description="Cost")
+    def cost(self, row: Metered) -> str:
+        return describe_cost(row) if row.started_at else "-"
+
     @admin.display(description="Time")
     def duration(self, row: Metered) -> str:
-        if not (row.started_at and row.finished_at):
-            return "-"
-        return f"{(row.finished_at - row.started_at).total_seconds():,.1f} s"
+        return "-" if row.seconds is None else f"{row.seconds:,.1f} s"
 
 
 class PartOfRun(Record):
@@ -84,6 +88,7 @@ class TaskInline(PartOfRun, admin.TabularInline[TaskRun, Run]):
         "agent_id",
         "result",
         "tokens",
+        "cost",
         "duration",
         "steps_link",
     )
@@ -117,6 +122,7 @@ class RunAdmin(Record, admin.ModelAdmin[Run]):
         "created_at",
         "duration",
         "tokens",
+        "cost",
         "canvas",
     ]
     list_filter = ["status", "rehearsal", "created_at"]
@@ -127,7 +133,7 @@ class RunAdmin(Record, admin.ModelAdmin[Run]):
     inlines = [TaskInline]
     fields = [
         *("graph_name", "version_number", "canvas", "coloured_status", "kind"),
-        *("started_by", "created_at", "duration", "tokens"),
+        *("started_by", "created_at", "duration", "tokens", "cost", "cost_by_agent"),
         *("reason", "inputs", "agent_models", "result", "details"),
     ]
 
@@ -167,6 +173,11 @@ class RunAdmin(Record, admin.ModelAdmin[Run]):
     def canvas(self, run: Run) -> str:
         return format_html('<a href="{}">Open on the canvas</a>', run.get_absolute_url())
 
+    def cost_by_agent(self, run: Run) -> str:
+        return as_written(
+            "\n".join(f"{share.name}: {describe_cost(share)}" for share in breakdown(run).agents)
+        )
+
     def result(self, run: Run) -> str:
         return as_written(run.output)
 
@@ -178,9 +189,36 @@ class RunAdmin(Record, admin.ModelAdmin[Run]):
         )
 
 
+@admin.register(Batch)
+class BatchAdmin(Record, admin.ModelAdmin[Batch]):
+    list_display = ["__str__", "name", "graph_title", "coloured_status", "row_count", "created_at"]
+    fields = [*list_display[1:], "rehearsal", "started_by", "reason"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Batch]:
+        return Batch.objects.visible_to(request.user).with_names()
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        going = [f"{batch} is running. Cancel it first." for batch in objs if batch.status == "running"]
+        return (
+            [f"{batch}, with its table. Its runs are kept" for batch in objs],
+            {"batches": len(objs)},
+            set(),
+            going,
+        )
+
+
 @admin.register(TaskRun)
 class TaskAdmin(PartOfRun, admin.ModelAdmin[TaskRun]):
-    columns = ["task_id", "run_link", "coloured_status", "agent_id", "duration", "tokens", "steps_link"]
+    columns = [
+        "task_id",
+        "run_link",
+        "coloured_status",
+        "agent_id",
+        "duration",
+        "tokens",
+        "cost",
+        "steps_link",
+    ]
     list_display = [*columns]
     list_filter = ["status"]
     search_fields = ["task_id", "agent_id", "summary", "error"]
@@ -203,6 +241,7 @@ class StepAdmin(PartOfRun, admin.ModelAdmin[Step]):
         "agent_id",
         "duration",
         "tokens",
+        "cost",
     ]
     list_display = [*columns]
     list_filter = ["status", "kind"]

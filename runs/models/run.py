@@ -15,6 +15,13 @@ def choices(values: type[StrEnum]) -> list[tuple[str, str]]:
     return [(value.value, value.capitalize()) for value in values if value]
 
 
+def rare_statuses(name: str, *statuses: str) -> models.Index:
+    """Finds such rows among millions, at no cost to the writes of those that go well."""
+    # Spelt out with OR, since SQLite does not see that an IN covers one of its values.
+    either = models.Q(*[("status", status) for status in statuses], _connector=models.Q.OR)
+    return models.Index(fields=["status"], condition=either, name=name)
+
+
 class Request(StrEnum):
     """What a person has asked of a run that a worker holds."""
 
@@ -81,6 +88,8 @@ def default_usd_budget() -> float:
 
 class RunQuerySet(models.QuerySet["Run"]):
     def visible_to(self, user: Any) -> Self:
+        if user.is_superuser:  # A filter that lets all through would still cost a sort of every run.
+            return self.all()
         return self.filter(graph__in=Graph.objects.visible_to(user))
 
     def with_names(self) -> Self:
@@ -128,6 +137,7 @@ class Run(Metered):
         indexes = [
             models.Index(fields=["graph", "created_at"]),
             models.Index(fields=["status", "created_at"]),
+            models.Index(fields=["graph"], condition=models.Q(finished_at=None), name="unfinished_runs"),
         ]
 
     def __str__(self) -> str:
@@ -174,6 +184,7 @@ class TaskRun(Standing):
         verbose_name_plural = "task summaries"
         ordering = ["id"]  # They are created in the document's order.
         constraints = [models.UniqueConstraint(fields=["run", "task_id"], name="one_row_for_a_task")]
+        indexes = [rare_statuses("tasks_gone_wrong", "failed", "blocked", "cancelled")]
 
     def __str__(self) -> str:
         return self.task_id

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.db import models
 
-from runs.models.run import Metered, Run, choices
+from runs.models.run import Metered, Run, choices, rare_statuses
 
 
 class StepKind(StrEnum):
@@ -59,7 +59,10 @@ class Step(Metered):
 
     class Meta:
         ordering = ["id"]
-        indexes = [models.Index(fields=["run"], condition=models.Q(status="waiting"), name="waiting_steps")]
+        indexes = [
+            models.Index(fields=["run"], condition=models.Q(status="waiting"), name="waiting_steps"),
+            rare_statuses("steps_gone_wrong", "failed", "interrupted"),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["run", "task_id", "key", "attempt"], name="one_row_for_an_attempt"
