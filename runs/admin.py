@@ -192,7 +192,16 @@ class RunAdmin(Record, admin.ModelAdmin[Run]):
 @admin.register(Batch)
 class BatchAdmin(Record, admin.ModelAdmin[Batch]):
     list_display = ["__str__", "name", "graph_title", "coloured_status", "row_count", "created_at"]
-    fields = [*list_display[1:], "rehearsal", "started_by", "reason"]
+    fields = [
+        "name",
+        "graph_title",
+        "coloured_status",
+        "row_count",
+        "created_at",
+        "rehearsal",
+        "started_by",
+        "reason",
+    ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Batch]:
         return Batch.objects.visible_to(request.user).with_names()
