@@ -170,8 +170,10 @@ def test_a_document_ends_as_the_reference_says(seed, transactional_db, owner, pr
 
     for fate in scenario.fates.values():
         fate.fails = False
-    if run.status == "failed":
-        run_to_its_end(scenario, run := controls.resume(run.id), owner, [controls.pause])
+    # A rejection that a failed map never came to still stands, and fails the run once more.
+    for _ in range(1 + run.steps.filter(result__option="reject").count()):
+        if run.status == "failed":
+            run_to_its_end(scenario, run := controls.resume(run.id), owner, [controls.pause])
     assert run.status == "completed", run.reason
     assert {*run.tasks.values_list("status", flat=True)} <= SETTLED
     assert scenario.answered.total() - len(scenario.answered) <= in_flight_at_crashes
