@@ -15,6 +15,10 @@ def whole_number(name: str, default: int) -> int:
     return int(text)
 
 
+def limit(name: str) -> int | None:
+    return min(whole_number(name, 10), 10**9) if os.environ.get(name, "").strip() else None
+
+
 def dollar_amount(name: str, default: float) -> float:
     text = os.environ.get(name, "").strip() or str(default)
     if not (re.fullmatch(r"\d{0,9}\.?\d{1,9}", text) and float(text)):

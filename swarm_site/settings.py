@@ -5,7 +5,7 @@ import environ
 from csp.constants import NONCE, NONE, SELF
 
 from editor.graph.schema import MAX_BYTES
-from swarm_site.environment import dollar_amount, whole_number
+from swarm_site.environment import dollar_amount, limit, whole_number
 from swarm_site.home import data_folder, secret_key
 
 django_stubs_ext.monkeypatch()  # Lets annotations such as ModelAdmin[Run] be evaluated.
@@ -18,6 +18,11 @@ ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 SWARM_HOME = data_folder()
 SWARM_TOKEN_BUDGET = whole_number("SWARM_TOKEN_BUDGET", 5_000_000)
 SWARM_USD_BUDGET = dollar_amount("SWARM_USD_BUDGET", 50)
+SWARM_PROVIDER_LIMITS = {  # For the provider that the environment describes.
+    "concurrency": limit("SWARM_CALLS_AT_ONCE"),
+    "requests_per_minute": limit("SWARM_REQUESTS_PER_MINUTE"),
+    "tokens_per_minute": limit("SWARM_TOKENS_PER_MINUTE"),
+}
 SWARM_TOOL_CONCURRENCY = whole_number("SWARM_TOOL_CONCURRENCY", 4)
 SWARM_SHELL_MEMORY_MB = whole_number("SWARM_SHELL_MEMORY_MB", 2048)
 SWARM_KNOWN_TOOLS = "runs.tools.registry.known_names"

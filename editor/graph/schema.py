@@ -97,6 +97,10 @@ class Document(Part):
     description: str = ""
     max_concurrency: int = Field(4, ge=1, le=1000)
     output: str = Field("", description="The run's result. Empty means the summaries of the last tasks.")
+    merge_calls: bool = Field(False, description="Identical model calls in flight share one answer.")
+    cache_hours: float | None = Field(
+        None, gt=0, le=8760, description="How long runs reuse an identical call's answer."
+    )
     memory: MemorySettings = MemorySettings()
     routing: Routing = Routing()
     variables: list[Variable] = []

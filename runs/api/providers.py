@@ -17,6 +17,7 @@ from rest_framework.views import APIView
 
 from editor.api.errors import Error, parse_body
 from editor.graph.problems import GraphError, Problem, quoted
+from runs.limits.quota import NO_LIMITS, Limits
 from runs.llm.answer import Assembly
 from runs.llm.endpoint import ENVIRONMENT, Endpoint, ProviderSetupError, address_fault
 from runs.llm.errors import ProviderError
@@ -41,6 +42,7 @@ class ProviderReply(Reply):
     is_default: bool
     has_key: bool
     from_environment: bool
+    limits: Limits
     models: list[str] = Field(validation_alias="model_names")
 
 
@@ -63,6 +65,7 @@ class ProviderForm(BaseModel):
     api_key: str = Field(default="", max_length=8000, json_schema_extra={"writeOnly": True})
     default_model: ModelName = ""
     is_default: bool = False
+    limits: Limits = NO_LIMITS
     models: list[ModelName] = Field(default=[], max_length=5000)
 
 
@@ -90,7 +93,7 @@ def fill(provider: Provider, form: ProviderForm) -> Endpoint:
         # Otherwise a saved key could be read by pointing the provider at one's own server.
         raise fault("api_key", "The address has changed, so enter the key again.")
     provider.base_url, provider.model_names = base_url, given.get("models", provider.model_names)
-    for name in given.keys() & {"name", "preset", "default_model", "is_default"}:
+    for name in given.keys() & {"name", "preset", "default_model", "is_default", "limits"}:
         setattr(provider, name, given[name])
     try:
         return provider.endpoint()

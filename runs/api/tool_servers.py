@@ -18,6 +18,7 @@ from rest_framework.views import APIView
 from editor.api.errors import Error, parse_body
 from editor.graph.problems import GraphError, quoted
 from runs.api.providers import fault
+from runs.limits.quota import NO_LIMITS, Limits
 from runs.llm.endpoint import address_fault
 from runs.models.tool_server import ServerKind, ToolServer
 from runs.replies import Reply
@@ -40,6 +41,7 @@ class ToolServerReply(Reply):
     kind: ServerKind
     address: str
     secret_names: list[str]
+    limits: Limits
     tools: list[ListedTool]
 
 
@@ -52,6 +54,7 @@ class ToolServerForm(BaseModel):
 
     name: str = Field(default="", max_length=50)
     kind: ServerKind
+    limits: Limits = NO_LIMITS
     address: str = Field(default="", max_length=4000, description="A command line for stdio, or else a URL.")
     secrets: dict[str, Annotated[str, Field(max_length=8000)] | None] = Field(
         default={},
@@ -100,6 +103,9 @@ def fill(server: ToolServer, form: ToolServerForm) -> ToolServer:
         secrets[name] = value
     server.name, server.kind, server.address = form.name or "new", form.kind, form.address
     server.set_secrets(secrets)
+    if form.limits.tokens_per_minute:
+        raise fault("limits", "A tool server has no tokens to limit.")
+    server.limits = form.limits.model_dump()
     return server
 
 

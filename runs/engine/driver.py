@@ -2,8 +2,8 @@
 
 import asyncio
 from collections import defaultdict, deque
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 
 from runs.engine.plan import Abort, Completion, Grant, Move, Record, Refuse, Start, Substitute, Unhandled
@@ -32,7 +32,7 @@ class Driver:
         self.after_each_turn: list[Callable[[], None]] = []
         self._unused_slots: set[str] = set()
         self._slot_waiters: defaultdict[str, deque[asyncio.Future[None]]] = defaultdict(deque)
-        self._pausing = asyncio.Event()
+        self._waits: set[asyncio.Timeout] = set()
         self._advance_due = False
 
     async def run(self) -> RunStatus:
@@ -52,12 +52,10 @@ class Driver:
     def pause(self) -> None:
         """Start no new step. Steps in flight finish."""
         self._scheduler.paused = True
-        self._pausing.set()
         self._advance_soon()
 
     def unpause(self) -> None:
         self._scheduler.paused = False
-        self._pausing.clear()
         self._advance_soon()
 
     def abort(self) -> None:
@@ -110,9 +108,32 @@ class Driver:
 
     async def sleep(self, seconds: float) -> None:
         """Sleep, but never hold up a pause."""
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self._pausing.wait(), seconds)
-            raise Suspended
+        async with self.unless_paused():
+            await asyncio.sleep(seconds)
+
+    @asynccontextmanager
+    async def unless_paused(self) -> AsyncIterator[None]:
+        """A pause breaks off the waiting inside, with Suspended."""
+        self.stop_if_pausing()
+        try:
+            async with asyncio.timeout(None) as wait:
+                self._waits.add(wait)
+                try:
+                    yield
+                finally:
+                    self._waits.discard(wait)
+        except TimeoutError:
+            raise Suspended from None
+
+    @contextmanager
+    def holding_back(self, resource: str) -> Iterator[None]:
+        """While a task waits for this, slots go to tasks that need something else."""
+        self._scheduler.congested[resource] += 1
+        try:
+            yield
+        finally:
+            self._scheduler.congested[resource] -= 1
+            self._advance_soon()
 
     async def _wait_for_slot(self, task_id: str) -> None:
         waiter = self._loop.create_future()
@@ -183,6 +204,8 @@ class Driver:
                     for waiter in self._slot_waiters.pop(task_id):
                         if not waiter.cancelled():
                             waiter.set_exception(Suspended())
+        while self._scheduler.paused and self._waits:
+            self._waits.pop().reschedule(0)
         for observer in self.after_each_turn:
             observer()
         if (outcome := self._scheduler.outcome()) is not RunStatus.RUNNING:

@@ -17,6 +17,7 @@ class Node:
     needs_slot: bool = True
     dropped_by: str = ""
     breakpoint: bool = False
+    resource: str = ""  # It does not start while another task of the run waits for this.
 
 
 class Growth(NamedTuple):

@@ -4,8 +4,9 @@ It does no I/O and reads no clock, so a test or a simulation can drive it as the
 """
 
 import heapq
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
+from operator import itemgetter
 
 from runs.engine.plan import Completion, Grant, Instruction, Node, Refuse, Start
 from runs.engine.readiness import Readiness
@@ -34,14 +35,17 @@ class Scheduler:
         self.statuses = self._tasks.statuses
         self._free_slots = slots
         self._ranks = {task_id: rank for rank, task_id in enumerate(nodes)}
-        self._heap: list[tuple[int, str]] = []
+        self._heaps: defaultdict[str, list[tuple[int, str]]] = defaultdict(
+            list
+        )  # Who wants a slot, by resource.
+        self.congested: Counter[str] = Counter()  # How many tasks wait for each resource.
         self._held: dict[str, int] = {}  # Has exactly the tasks that are running or working ahead.
         self._wanted: Counter[str] = Counter()
         self._woken: set[str] = set()
 
     def want_slot(self, task_id: str) -> None:
         self._wanted[task_id] += 1
-        self._enqueue(task_id)
+        self._enqueue(task_id, "")
 
     def release_slot(self, task_id: str) -> None:
         self._held[task_id] -= 1
@@ -66,7 +70,7 @@ class Scheduler:
         self._stop(task_id)
 
     def _may_work_ahead(self, task_id: str) -> bool:
-        spare = self._free_slots > 0 and not (self._heap or self.paused or self._tasks.aborted)
+        spare = self._free_slots > 0 and not (self._first_heap() or self.paused or self._tasks.aborted)
         return spare and self.statuses.get(task_id) is TaskStatus.PENDING and task_id not in self._tasks.ready
 
     def complete(self, task_id: str, completion: Completion) -> None:
@@ -117,7 +121,9 @@ class Scheduler:
         if self._tasks.aborted:
             return RunStatus.FAILED
         if self._tasks.ready or any(
-            self.statuses[task_id] is TaskStatus.PENDING for _, task_id in self._heap
+            self.statuses[task_id] is TaskStatus.PENDING
+            for heap in self._heaps.values()
+            for _, task_id in heap
         ):
             return RunStatus.PAUSED
         if TaskStatus.WAITING in self.statuses.values():
@@ -145,13 +151,13 @@ class Scheduler:
             if task_id in self._held:
                 self._tasks.ready.append(task_id)
             elif self._tasks.nodes[task_id].needs_slot:
-                self._enqueue(task_id)
+                self._enqueue(task_id, self._tasks.nodes[task_id].resource)
             else:
                 self._start(task_id, slots=0)
 
     def _grant_slots(self) -> None:
-        while self._heap and self._free_slots:
-            _, task_id = heapq.heappop(self._heap)
+        while self._free_slots and (heap := self._first_heap()):
+            _, task_id = heapq.heappop(heap)
             if self.statuses[task_id] is TaskStatus.PENDING:
                 self._start(task_id, slots=1)
             elif self._wanted[task_id]:  # Otherwise the request was refused, or its task has stopped.
@@ -166,8 +172,12 @@ class Scheduler:
         self._tasks.move(task_id, TaskStatus.RUNNING)
         self._tasks.instructions.append(Start(task_id, has_slot=bool(slots)))
 
-    def _enqueue(self, task_id: str) -> None:
-        heapq.heappush(self._heap, (self._ranks.setdefault(task_id, len(self._ranks)), task_id))
+    def _first_heap(self) -> list[tuple[int, str]] | None:
+        heaps = (heap for resource, heap in self._heaps.items() if heap and not self.congested[resource])
+        return min(heaps, key=itemgetter(0), default=None)
+
+    def _enqueue(self, task_id: str, resource: str) -> None:
+        heapq.heappush(self._heaps[resource], (self._ranks.setdefault(task_id, len(self._ranks)), task_id))
 
     def _requeue(self, task_id: str) -> None:
         self._tasks.move(task_id, TaskStatus.PENDING)

@@ -12,7 +12,13 @@ import openai
 
 from editor.graph.problems import quoted
 from runs.llm.endpoint import Endpoint
-from runs.llm.errors import ContextOverflowError, ProviderError, RequestRejectedError, TransientError
+from runs.llm.errors import (
+    ContextOverflowError,
+    ProviderError,
+    RateLimitedError,
+    RequestRejectedError,
+    TransientError,
+)
 
 TRANSIENT_STATUSES = {HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS}
 OUT_OF_CREDIT = re.compile(r"insufficient[_ ](quota|balance|credit)|credit balance", re.IGNORECASE)
@@ -38,7 +44,8 @@ def diagnose(error: openai.APIError, endpoint: Endpoint) -> ProviderError:
     if not isinstance(error, openai.APIStatusError):
         return TransientError(f"{who} sent an error in the middle of its answer: {said}")
     if status in TRANSIENT_STATUSES or error.status_code >= HTTPStatus.INTERNAL_SERVER_ERROR:
-        return TransientError(f"{who} answered HTTP {status}: {said}", retry_after(error.response.headers))
+        kind = RateLimitedError if status == HTTPStatus.TOO_MANY_REQUESTS else TransientError
+        return kind(f"{who} answered HTTP {status}: {said}", retry_after(error.response.headers))
     if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
         return ProviderError(f"{who} refused the API key (HTTP {status}): {said}")
     if status == HTTPStatus.NOT_FOUND:

@@ -11,6 +11,10 @@ class TransientError(ProviderError):
         self.retry_after_seconds = retry_after_seconds
 
 
+class RateLimitedError(TransientError):
+    """The provider is being asked too much."""
+
+
 class RequestRejectedError(ProviderError):
     """The provider found fault with the request. Its complaint may name a parameter that we can adapt."""
 

@@ -1,10 +1,9 @@
 """The one way to a model: slots, the budget, time limits, retries and usage all live here."""
 
 import asyncio
-import itertools
 import random
 import time
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -13,13 +12,17 @@ from typing import TYPE_CHECKING, Any, cast
 from editor.graph.problems import quoted
 from editor.graph.schema import Agent
 from editor.graph.task_types import BaseTask
-from runs.cost.budget import Budget
+from runs.cost.budget import Budget, guess_input
 from runs.cost.prices import Tariffs
 from runs.engine.driver import Driver
 from runs.journal.journal import Journal, StepRequest
+from runs.limits.passage import Passage
+from runs.limits.quota import Permit
+from runs.limits.throttle import provider_key
 from runs.llm.answer import Answer, Assembly
-from runs.llm.errors import ProviderError, TransientError
+from runs.llm.errors import ProviderError, RateLimitedError, TransientError
 from runs.llm.rehearsal import StandIn, placeholder
+from runs.llm.sharing import Sharing
 from runs.models import Step, StepKind
 from runs.pinning import pin_name
 
@@ -29,6 +32,8 @@ if TYPE_CHECKING:
 FIRST_BACKOFF_SECONDS = 1.0
 LONGEST_BACKOFF_SECONDS = 30.0
 LONGEST_RETRY_AFTER_SECONDS = 900
+MAX_EXCUSED_REFUSALS = 10
+USUAL_ANSWER_TOKENS = 500
 PACED_REHEARSAL_CALLS = 60  # A long map would take hours at a pace made for watching.
 
 
@@ -58,8 +63,11 @@ class Gateway:
         driver: Driver,
         clients: Mapping[str, "Client"],
         tariffs: Tariffs,
+        passage: Passage,
+        sharing: Sharing | None,
         rehearsal_seconds: float,
     ) -> None:
+        self._passage, self._sharing = passage, sharing
         self._journal, self._driver, self._clients = journal, driver, clients
         self._budget = Budget(journal, driver, tariffs)
         self._rehearsal_seconds, self._rehearsed_calls = rehearsal_seconds, 0
@@ -73,13 +81,18 @@ class Gateway:
                 return cast(Answer, step.result)
         for request in requests[:-1]:
             try:
-                return await self._with_retries(call, request)
+                return await self._ask(call, request)
             except ProviderError as error:
                 call = replace(
                     call,
                     note=f"A fallback model answered, because {request.details['model']} failed: {error}",
                 )
-        return await self._with_retries(call, requests[-1])
+        return await self._ask(call, requests[-1])
+
+    def _ask(self, call: ModelCall, request: StepRequest) -> Awaitable[Answer]:
+        if self._sharing:
+            return self._sharing.answer(request, partial(self._with_retries, call, request))
+        return self._with_retries(call, request)
 
     def _request(self, call: ModelCall, fallback: int) -> StepRequest:
         agent = call.agent
@@ -92,18 +105,40 @@ class Gateway:
         return StepRequest(call.task.id, key, StepKind.MODEL, agent.id, details, call.messages)
 
     async def _with_retries(self, call: ModelCall, request: StepRequest) -> Answer:
-        for retry in itertools.count():
+        health = self._passage.throttles[provider_key(request.details["provider"])].health
+        retry, excused, served = 0, 0, health.successes
+        while True:
             try:
                 attempt = partial(self._attempt, call, request)
                 return cast(Answer, await self._journal.step(request, attempt, self._admit(request)))
             except TransientError as error:
+                # If the provider serves others meanwhile, a 429 only means that it was not this call's turn.
+                crowded = isinstance(error, RateLimitedError) and retry > 0 and health.successes > served
+                served = health.successes
+                if crowded and excused < MAX_EXCUSED_REFUSALS:
+                    retry, excused = retry - 1, excused + 1
                 await self._back_off(call.task, retry, error)
-        raise AssertionError("unreachable")
+                retry += 1
 
     @asynccontextmanager
     async def _admit(self, request: StepRequest) -> AsyncIterator[None]:
-        async with self._driver.slot(request.task_id), self._budget.reserve(request):
-            yield
+        key, slot = provider_key(request.details["provider"]), partial(self._driver.slot, request.task_id)
+        throttle, permit = self._passage.throttles[key], Permit()
+        if throttle.limits.tokens_per_minute:
+            permit.tokens = guess_input(request) + (request.details.get("max_tokens") or USUAL_ANSWER_TOKENS)
+        async with self._passage.through(key, request.task_id, slot, permit), self._budget.reserve(request):
+            started = time.monotonic()
+            try:
+                yield
+            except RateLimitedError as error:
+                throttle.health.refused(started, throttle.in_flight, error.retry_after_seconds)
+                raise
+            except TransientError:
+                throttle.health.failed()
+                raise
+            throttle.health.succeeded()
+            if (step := self._journal.recall(request)) and step.input_tokens:
+                permit.tokens = step.input_tokens + (step.output_tokens or 0)
 
     async def _attempt(self, call: ModelCall, request: StepRequest, step: Step) -> Answer:
         body = {**step.request, "messages": call.messages}

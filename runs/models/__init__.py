@@ -1,6 +1,7 @@
 from runs.models.artifact import Artifact, Form, Reading, Upload
 from runs.models.batch import Batch, BatchRow, Turn, Variant
 from runs.models.board import BoardEntry
+from runs.models.cached_answer import CachedAnswer
 from runs.models.grant import Grant
 from runs.models.memory import EmbeddingModel, Memory, Shelf
 from runs.models.outcome import Outcome, OutcomeKind
@@ -18,6 +19,7 @@ __all__ = [
     "BatchRow",
     "BoardEntry",
     "ByHand",
+    "CachedAnswer",
     "EmbeddingModel",
     "Event",
     "Form",

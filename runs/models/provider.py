@@ -25,6 +25,7 @@ class Provider(models.Model):
     default_model = models.CharField(max_length=200, blank=True)
     model_names = models.JSONField(default=list, blank=True)
     is_default = models.BooleanField(default=False)
+    limits = models.JSONField(default=dict, blank=True)
 
     def __str__(self) -> str:
         return self.name
@@ -39,6 +40,7 @@ class Provider(models.Model):
         if url or key:
             provider = cls(name=ENVIRONMENT, base_url=url or "https://api.openai.com/v1", default_model=model)
             provider.set_key(key)
+            provider.limits = settings.SWARM_PROVIDER_LIMITS
             # Many people export a key for other programs. Only naming a model makes it the default here.
             providers.insert(0 if model else len(providers), provider)
         for provider in providers:

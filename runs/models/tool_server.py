@@ -26,6 +26,7 @@ class ToolServer(models.Model):
     secret_names = models.JSONField(default=list, editable=False)
     encrypted_secrets = models.TextField(blank=True, editable=False)
     tools = models.JSONField(default=list, editable=False)  # As last listed, so that editing needs no server.
+    limits = models.JSONField(default=dict, blank=True)
 
     class Meta:
         ordering = ["name"]

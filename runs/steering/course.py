@@ -12,6 +12,7 @@ from runs.engine.plan import Node
 from runs.engine.scheduler import Scheduler
 from runs.engine.status import TaskStatus
 from runs.journal.journal import Journal
+from runs.limits.throttle import provider_key
 from runs.models import ByHand
 from runs.reuse.precedent import Precedent
 from runs.steering.hand_written import hand_written
@@ -31,6 +32,7 @@ class Course:
         for task in document.tasks:
             if task.breakpoint and task.id not in passed and not self._journal.task(task.id).started_at:
                 nodes[task.id].breakpoint = True
+        self._name_providers(document, nodes)
         for task_id in wishes.pins:
             nodes[task_id].needs_slot = False
         if not wishes.alone:
@@ -39,6 +41,15 @@ class Course:
             if task_id != wishes.alone and row.status == TaskStatus.PENDING:
                 self._journal.move(row, TaskStatus.SKIPPED, f"Left out, since {wishes.alone} runs alone.")
         return {wishes.alone: Node(needs_slot=nodes[wishes.alone].needs_slot)}
+
+    def _name_providers(self, document: Document, nodes: dict[str, Node]) -> None:
+        keys = {agent: provider_key(pin["provider"]) for agent, pin in self._journal.run.agent_models.items()}
+        for task in document.tasks:
+            if (
+                nodes[task.id].needs_slot
+                and len(used := {keys.get(agent, "") for agent in task.agent_ids()}) == 1
+            ):
+                nodes[task.id].resource = used.pop()
 
     def allowed(self, document: Document) -> set[str] | None:
         """The tasks that may start before the run pauses, if not all."""

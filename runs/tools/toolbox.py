@@ -5,7 +5,7 @@ import json
 import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypedDict, cast
@@ -19,6 +19,9 @@ from editor.graph.task_types import BaseTask
 from runs.engine.driver import Driver
 from runs.engine.stops import TaskError
 from runs.journal.journal import Journal, StepRequest
+from runs.limits.passage import Passage
+from runs.limits.quota import Permit
+from runs.limits.throttle import server_key
 from runs.llm.gateway import Allowance
 from runs.memory.board import Board
 from runs.models import Artifact, Form, Grant, Reading, Step, StepKind, StepStatus
@@ -73,7 +76,11 @@ class Toolbox:
     wire_name = staticmethod(catalog.wire_name)
 
     def __init__(
-        self, journal: Journal, driver: Driver, query: Callable[[Callable[[], Any]], Awaitable[Any]]
+        self,
+        journal: Journal,
+        driver: Driver,
+        passage: Passage,
+        query: Callable[[Callable[[], Any]], Awaitable[Any]],
     ) -> None:
         self._journal, self._driver, self._query = journal, driver, query
         self._tools: dict[tuple[str, ...], dict[str, Tool]] = {}
@@ -81,6 +88,7 @@ class Toolbox:
         self._resources = Resources(journal.run)
         self._lanes, self._board = Lanes(), Board(journal, query)
         self._file_order = FileOrder(journal.precedent.steps if journal.precedent else ())
+        self._passage = passage
         self._places = asyncio.Semaphore(settings.SWARM_TOOL_CONCURRENCY)
         self._loading, self._writing = asyncio.Lock(), asyncio.Lock()
 
@@ -177,7 +185,7 @@ class Toolbox:
             grant = await self._query(Grant.objects.filter(graph=run.graph_id, tool=tool.name).first)
             require_consent(self._journal, call.request, tool, grant, await asyncio.to_thread(tool.caution))
         result: ToolResult = await self._journal.step(
-            call.request, partial(self._work, call), self._admit(tool)
+            call.request, partial(self._work, call), self._admit(call.task.id, tool)
         )
         return result
 
@@ -186,8 +194,15 @@ class Toolbox:
         await self._journal.step(request, lambda _: asyncio.sleep(0, result), nullcontext())
         return result
 
+    def _admit(self, task_id: str, tool: Tool) -> AbstractAsyncContextManager[None]:
+        if tool.server or tool.name == "web_search":
+            return self._passage.through(
+                server_key(tool.server), task_id, partial(self._place, tool), Permit()
+            )
+        return self._place(tool)
+
     @asynccontextmanager
-    async def _admit(self, tool: Tool) -> AsyncIterator[None]:
+    async def _place(self, tool: Tool) -> AsyncIterator[None]:
         # Edits take turns, so that two agents' edits of one file both land.
         edits = tool.permission == Permission.WRITE and tool.side_effects and not tool.server
         async with self._writing if edits else nullcontext(), self._places:

@@ -12,8 +12,11 @@ from runs.cost.prices import Tariffs, tariffs_for
 from runs.engine.status import RunStatus, TaskStatus
 from runs.journal.journal import Journal
 from runs.journal.writer import Writer
+from runs.limits.passage import Passage
+from runs.limits.throttle import Throttles
 from runs.llm.endpoint import Endpoint
 from runs.llm.gateway import Gateway
+from runs.llm.sharing import InFlight, Sharing
 from runs.models import Request, Run, Step, TaskPart, TaskRun
 from runs.pinning import endpoints_for
 from runs.reuse.forecast import setting_of
@@ -103,6 +106,8 @@ class Execution:
         stored: Stored,
         writer: Writer,
         clients: Mapping[str, "Client"],
+        throttles: Throttles,
+        in_flight: InFlight,
         *,
         paced: bool,
         on_move: Callable[[TaskRun], None],
@@ -117,10 +122,13 @@ class Execution:
         )
         self.driver = self._graph.driver
         seconds = min(LONGEST_REHEARSED_CALL_SECONDS, REHEARSAL_SECONDS / len(stored.tasks)) * paced
+        passage, sharing = Passage(journal, self.driver, throttles), None
+        if (stored.document.merge_calls or stored.document.cache_hours) and not stored.run.rehearsal:
+            sharing = Sharing(stored.document, journal, self.driver, in_flight, writer.call)
         self.gateway = Gateway(
-            journal, self.driver, clients, stored.tariffs, seconds if seconds > 0.05 else 0
+            journal, self.driver, clients, stored.tariffs, passage, sharing, seconds if seconds > 0.05 else 0
         )
-        self._toolbox = Toolbox(journal, self.driver, writer.call)
+        self._toolbox = Toolbox(journal, self.driver, passage, writer.call)
         self._experience = experience_for(journal, stored.document)
         self._graph.run = RunContext(journal, self.driver, self.gateway, self._toolbox, self._experience)
         for condition, outcome in stored.guesses.items():

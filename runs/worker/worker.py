@@ -14,7 +14,9 @@ from runs.engine.status import RunStatus
 from runs.events import announce_change
 from runs.journal.batch import LeaseLostError
 from runs.journal.writer import Writer
+from runs.limits.throttle import Throttles, stored_limits
 from runs.llm.endpoint import Endpoint, ProviderSetupError
+from runs.llm.sharing import InFlight
 from runs.memory.upkeep import keep_indexing
 from runs.models import Run, TaskRun
 from runs.worker import leases
@@ -46,6 +48,8 @@ class Worker:
         self._held: dict[UUID, tuple[Run, asyncio.Task[None]]] = {}
         self._executions: dict[UUID, Execution] = {}
         self._clients: dict[Endpoint, Client] = {}
+        self._throttles = Throttles()
+        self._in_flight: InFlight = {}
         self._nudged = asyncio.Event()
         self._stopping = False
         self._chores = [
@@ -94,6 +98,8 @@ class Worker:
 
     async def _look_around(self) -> None:
         if self._held:
+            if self._throttles.is_stale:
+                self._throttles.load(await self.writer.call(stored_limits))
             executions = dict(self._executions)
             held = {run_id: run for run_id, (run, _) in self._held.items()}
             orders = await self.writer.call(partial(leases.renew, held))
@@ -126,8 +132,17 @@ class Worker:
     async def _execute(self, run: Run, *, paced: bool) -> Ending:
         try:
             stored = await self.writer.call(partial(Stored.load, run))
+            self._throttles.load(await self.writer.call(stored_limits))
             clients = {name: self._client(endpoint) for name, endpoint in stored.endpoints.items()}
-            execution = Execution(stored, self.writer, clients, paced=paced, on_move=self._on_move)
+            execution = Execution(
+                stored,
+                self.writer,
+                clients,
+                self._throttles,
+                self._in_flight,
+                paced=paced,
+                on_move=self._on_move,
+            )
             self._executions[run.id] = execution
             execution.obey(leases.Orders(run.request, run.token_budget, run.usd_budget, run.answer_count))
             if self._stopping:

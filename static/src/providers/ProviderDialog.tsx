@@ -11,6 +11,7 @@ import { freeName } from "../ui/freeName";
 import { Notice } from "../ui/Notice";
 import { toast } from "../ui/toasts";
 import { TestOutcome, useConnectionTest } from "./connectionTest";
+import { LimitFields } from "./LimitFields";
 import { environmentDecides, type Preset, type Provider, providerPath, useProviders } from "./providers";
 
 const TEXT_FIELDS = ["name", "base_url", "api_key", "default_model"] as const;
@@ -37,6 +38,7 @@ export function ProviderDialog({ saved, preset, onClose }: ProviderDialogProps) 
     default_model: saved?.default_model ?? "",
     is_default: saved?.is_default ?? !others.some((other) => other.default_model),
     models: saved?.models ?? [],
+    limits: saved?.limits ?? {},
   });
   const [forgetKey, setForgetKey] = useState(false);
   const api_key = form.api_key || (forgetKey ? "" : undefined); // Left out, the saved key stays.
@@ -151,6 +153,7 @@ export function ProviderDialog({ saved, preset, onClose }: ProviderDialogProps) 
         disabled={environmentDecides(others)}
         onChange={(event) => setForm({ ...form, is_default: event.target.checked })}
       />
+      <LimitFields withTokens limits={form.limits} onChange={(limits) => setForm({ ...form, limits })} />
       {!isShownByField(test.error) && <TestOutcome test={test} />}
       {save.error && !isShownByField(save.error) && <Notice tone="danger">{save.error.message}</Notice>}
     </Dialog>

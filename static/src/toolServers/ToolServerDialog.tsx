@@ -3,6 +3,7 @@ import { useState } from "react";
 import { api } from "../api/client";
 import { refresh } from "../api/queries";
 import type { Schemas } from "../api/types";
+import { LimitFields } from "../providers/LimitFields";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Field, Input, Select } from "../ui/Field";
@@ -20,6 +21,7 @@ export function ToolServerDialog({ saved, onClose }: { saved?: ToolServer; onClo
     name: saved?.name ?? "",
     kind: saved?.kind ?? "stdio",
     address: saved?.address ?? "",
+    limits: saved?.limits ?? {},
     secrets: (saved?.secret_names ?? []).map(
       (name, key): Secret => ({ key, name, value: "", isSaved: true }),
     ),
@@ -108,6 +110,7 @@ export function ToolServerDialog({ saved, onClose }: { saved?: ToolServer; onClo
         error={errorOf("secrets")}
         onChange={(secrets) => change({ secrets })}
       />
+      <LimitFields limits={form.limits} onChange={(limits) => change({ limits })} />
       {error && !Object.keys(form).some(errorOf) && (
         <div ref={reveal} className="server-verdict">
           <Notice tone="danger">{error.message}</Notice>

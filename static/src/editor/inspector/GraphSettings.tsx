@@ -9,6 +9,7 @@ import { TemplateField } from "../prompts/TemplateField";
 import { useEditor } from "../store";
 import { NameField, NumberField } from "./fields";
 import { updateGraph } from "./parts";
+import { SharingFields } from "./SharingFields";
 
 function GraphGrants() {
   return <Grants {...useEditor(useShallow(({ graphId, document }) => ({ graphId, document })))} />;
@@ -57,6 +58,7 @@ export function GraphSettings() {
         value={graph.max_concurrency}
         onChange={(max_concurrency) => updateGraph({ max_concurrency })}
       />
+      <SharingFields />
       <GraphMemory />
       <GraphRouting problems={problems} />
       <GraphGrants />
