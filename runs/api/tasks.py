@@ -75,6 +75,7 @@ def trail_to(key: str, parts: QuerySet[TaskPart]) -> QuerySet[TaskPart]:
         OpenApiParameter("id", str, required=True),
         OpenApiParameter("part", str, description="The key of a part, to look inside that instead."),
         OpenApiParameter("status", str, description="List only the parts that have it."),
+        OpenApiParameter("joined", bool, default=True, description="False leaves out a map's whole result."),
         *PAGING,
     ],
     responses=TaskDetail,
@@ -84,8 +85,12 @@ def task(request: Request, run_id: UUID) -> Response:
     """One task, with every attempt at its steps. Its id is a parameter, since ids may hold slashes."""
     run = visible_run(request, run_id)
     task_id, key = request.query_params.get("id", ""), request.query_params.get("part", "")
-    row = get_object_or_404(run.parts.filter(key=key) if key else run.tasks, task_id=task_id)
     steps, parts = run.steps.filter(task_id=task_id), run.parts.filter(task_id=task_id, parent=key)
+    item_count = first.details.get("count", 0) if (first := parts.first()) else 0
+    rows: QuerySet[Any] = run.parts.filter(key=key) if key else run.tasks.all()
+    if item_count and request.query_params.get("joined") == "false":
+        rows = rows.defer("summary", "data")
+    row = get_object_or_404(rows, task_id=task_id)
     counted = parts.exclude(kind=PartKind.CONDENSED).order_by().values_list("status")
     statuses = dict(counted.annotate(Count("id")))
     status = request.query_params.get("status")
@@ -99,14 +104,14 @@ def task(request: Request, run_id: UUID) -> Response:
         "parts": with_last_steps(listed, steps),
         "part_count": wanted.count(),
         "part_statuses": statuses,
-        "item_count": first.details.get("count", 0) if (first := parts.first()) else 0,
+        "item_count": item_count,
         "split": split_of(listed),
         "trail": trail_to(key, run.parts.filter(task_id=task_id)) if key else [],
         "read": [] if key else used_by(task_id, run.readings.all()),
         "wrote": [] if key else used_by(task_id, written),
         "questions": map(described, questions.filter(key__startswith=key and f"{key}/")[:PAGE_SIZE]),
     }
-    return Response(TaskDetail.model_validate(vars(row) | inside).model_dump(mode="json"))
+    return Response(TaskDetail.model_validate({"data": None} | vars(row) | inside).model_dump(mode="json"))
 
 
 @extend_schema(responses=StepDetail)

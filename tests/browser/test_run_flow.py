@@ -94,6 +94,11 @@ def test_a_large_map_is_paged_and_its_failure_is_found(page, site, provider):
     page.get_by_label("Show items").select_option("Failed")
     expect(items).to_have_text([re.compile(r"120\. 119Failed.*Too odd")])
 
+    provider.script = lambda call: "Rated at last"
+    press(page, "Resume")
+    page.get_by_text("All results, in order").click()
+    expect(panel(page, "Result")).to_contain_text(re.compile(r"Rated 118 just now\s*Rated at last"))
+
 
 def test_a_subgraph_opens_in_place_and_a_planner_grows_the_graph_that_is_then_saved(page, site, provider):
     writing, planning = threading.Event(), threading.Event()

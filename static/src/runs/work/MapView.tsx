@@ -1,14 +1,25 @@
+import { useGet } from "../../api/queries";
 import { Select } from "../../ui/Field";
 import { Fold } from "../../ui/Fold";
 import { formatNumber } from "../../ui/format";
+import { Loaded } from "../../ui/Loading";
 import { Pager } from "../../ui/Pager";
 import { STATUSES, type Status } from "../../ui/StatusBadge";
+import { useRun } from "../live/liveRun";
 import { Progress } from "../panel/Progress";
 import { Facts } from "../panel/parts";
+import type { TaskDetail } from "../run";
 import { Result } from "./AnswerView";
 import { PartRow } from "./PartCard";
 import type { ViewProps } from "./place";
 import { ITEMS_PER_PAGE } from "./useWork";
+
+/** It can run to many megabytes, so it is fetched only when it is opened. */
+function JoinedResult({ work: { id, trail } }: { work: TaskDetail }) {
+  const place = new URLSearchParams({ id, part: trail.at(-1)?.key ?? "", limit: "0" });
+  const whole = useGet<TaskDetail>(`runs/${useRun().id}/task/?${place}`, { gcTime: 0 });
+  return <Loaded query={whole}>{(work) => <Result work={work} />}</Loaded>;
+}
 
 export function MapView({ work, definition, paging, onPage }: ViewProps) {
   const { parts, part_statuses: counts, part_count, item_count: total } = work;
@@ -25,9 +36,9 @@ export function MapView({ work, definition, paging, onPage }: ViewProps) {
         />
       )}
       {!total && work.status === "completed" && <p className="muted">The list was empty.</p>}
-      {work.summary && (
+      {total > 0 && work.status === "completed" && (
         <Fold title="All results, in order">
-          <Result work={work} />
+          <JoinedResult work={work} />
         </Fold>
       )}
       {total > 0 && (

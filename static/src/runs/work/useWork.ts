@@ -25,7 +25,7 @@ async function fetchWork(path: string, { offset, status }: Paging, signal: Abort
 /** The watched task, or a part of it, fetched again as it changes. One fetch ends before the next starts. */
 export function useWork(id: string, part: string, paging: Paging) {
   const { store } = useLiveRun();
-  const path = `runs/${store.getState().run.id}/task/?${new URLSearchParams({ id, part })}`;
+  const path = `runs/${store.getState().run.id}/task/?${new URLSearchParams({ id, part, joined: "false" })}`;
   const last = useRef({ revision: -1, restUntil: 0 });
   const query = useQuery({
     queryKey: [path, paging],
