@@ -130,7 +130,7 @@ def make_run(batch: Batch, row: BatchRow, variant: Variant) -> Run:
     """The graph was checked, and its models pinned, when the batch was made."""
     document = document_of(batch.id, variant)
     given = inputs_for(document, batch.shared_inputs, row.inputs)
-    files = InputFiles.gather(document, given, batch.started_by)
+    files = InputFiles.gather(document, given, batch.started_by or batch.graph.owner)
     run = Run(
         inputs=resolve_inputs(document, given | files.values()) | files.records(),
         rehearsal=batch.rehearsal,
