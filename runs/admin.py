@@ -4,7 +4,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import admin
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import QuerySet
 from django.db.models.functions import Left
 from django.http import HttpRequest
 from django.urls import reverse
@@ -12,6 +12,7 @@ from django.utils.html import format_html, format_html_join
 
 from runs.cost.breakdown import breakdown
 from runs.cost.wording import describe_cost
+from runs.finding.search import search_runs
 from runs.models import Batch, Run, Step, TaskRun
 from runs.models.run import Metered
 
@@ -126,8 +127,8 @@ class RunAdmin(Record, admin.ModelAdmin[Run]):
         "canvas",
     ]
     list_filter = ["status", "rehearsal", "created_at"]
-    search_fields = ["^id", "graph__name", "graph__title", "reason", "output"]
-    search_help_text = "Searches graph names, ids, results, task summaries and errors."
+    search_fields = ["id"]  # Shows the box. The search itself is the history page's.
+    search_help_text = "Searches graph names, ids, inputs, results, task summaries and errors."
     show_full_result_count = False
     view_on_site = False
     inlines = [TaskInline]
@@ -143,11 +144,7 @@ class RunAdmin(Record, admin.ModelAdmin[Run]):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Run], search_term: str
     ) -> tuple[Any, bool]:
-        found, _ = super().get_search_results(request, queryset, search_term)
-        if search_term:
-            mentions = Q(summary__icontains=search_term) | Q(error__icontains=search_term)
-            found |= queryset.filter(Exists(TaskRun.objects.filter(mentions, run=OuterRef("id"))))
-        return found, False
+        return search_runs(queryset, search_term) if search_term.strip() else queryset, False
 
     def has_delete_permission(self, request: HttpRequest, obj: Run | None = None) -> bool:
         return not (obj and obj.holder) and super().has_delete_permission(request, obj)
@@ -163,7 +160,7 @@ class RunAdmin(Record, admin.ModelAdmin[Run]):
 
     @admin.display(ordering="rehearsal")
     def kind(self, run: Run) -> str:
-        return "Rehearsal" if run.rehearsal else "Real run"
+        return run.kind.capitalize()
 
     @admin.display(description="Version")
     def version_number(self, run: Run) -> int:

@@ -1,6 +1,6 @@
 """What people do to runs: start, pause, resume and cancel. A worker learns of it from the database."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 from uuid import UUID
 
@@ -40,9 +40,10 @@ def plan_run(
     usd_budget: float | None = None,
     files: InputFiles | None = None,
     models: Pins | None = None,
+    more_tools: Collection[str] = (),
 ) -> Run:
     """An unsaved run. All that can be refused before spending is refused here."""
-    if problems := find_problems(document, known_names()):
+    if problems := find_problems(document, [*known_names(), *more_tools]):
         raise GraphError(problems)
     files = files or InputFiles()
     run = Run(
@@ -167,7 +168,7 @@ def answer(run_id: UUID, step_id: int, reply: PersonReply, user: Any) -> Run:
 
 
 def recheck_models(run: Run, use_current_models: bool) -> None:
-    if use_current_models:
+    if use_current_models and not run.replay:
         pin(run, Document.model_validate(run.version.document))
     try:
         endpoints_for(run.agent_models)

@@ -35,6 +35,7 @@ def save_with_event(run: Run, tasks: Sequence[TaskRun] = (), stepped: Sequence[s
     changes = list(split_changes(RunState.model_validate(run).model_dump(mode="json"), tasks, stepped))
     Event.objects.bulk_create(number_events(run.id, run.last_event, changes))
     run.last_event += len(changes)
+    run.indexed = False
     run.save()
 
 

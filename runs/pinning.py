@@ -60,7 +60,7 @@ def endpoints_for(pins: Pins) -> dict[str, Endpoint]:
     """The pinned providers with today's keys, so that a mended key needs only a resume."""
     providers = {provider.name: provider for provider in Provider.available()}
     endpoints = {}
-    for name, base_url in {(pin["provider"], pin["base_url"]) for pin in pins.values() if pin != REHEARSAL}:
+    for name, base_url in {(pin["provider"], pin["base_url"]) for pin in pins.values() if pin["base_url"]}:
         if name not in providers:
             raise ProviderSetupError(
                 f"This run uses provider {quoted(name)} at {base_url}, which is not set up here."

@@ -18,6 +18,7 @@ urlpatterns = [
     ),
     path("runs/", pages.shell),
     path("runs/<uuid:run_id>/", pages.shell, name="run-page"),
+    path("runs/<uuid:run_id>/compare/<uuid:other_id>/", pages.shell),
     path("graphs/<uuid:graph_id>/dashboard/", pages.shell),
     path("batches/", pages.shell),
     path("batches/<uuid:batch_id>/", pages.shell),

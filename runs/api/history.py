@@ -1,7 +1,7 @@
 """The list of past runs."""
 
 import django_filters
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django_filters.rest_framework import DjangoFilterBackend, FilterSet
 from drf_spectacular.utils import extend_schema
 from pydantic import BaseModel
@@ -10,32 +10,31 @@ from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from editor.models import Graph
+from runs.finding.excerpts import FoundRun, listed
+from runs.finding.search import search_runs
 from runs.models import Run
-from runs.replies import RunListing
 
 
 class RunPage(BaseModel):
     next: str | None
     previous: str | None
-    results: list[RunListing]
+    results: list[FoundRun]
 
 
 class RunFilter(FilterSet):
     graph = django_filters.UUIDFilter("graph_id")
     search = django_filters.CharFilter(
-        method="by_name", help_text="Part of a graph's name, or the start of an id."
+        method="by_text", help_text="Words of its text, part of its graph's name, or the start of its id."
     )
     created_after = django_filters.IsoDateTimeFilter("created_at", "gte")
     created_before = django_filters.IsoDateTimeFilter("created_at", "lt")
 
     class Meta:
         model = Run
-        fields = ["status", "rehearsal"]
+        fields = ["status", "rehearsal", "replay"]
 
-    def by_name(self, runs: QuerySet[Run], _: str, text: str) -> QuerySet[Run]:
-        graphs = Graph.objects.filter(Q(name__icontains=text) | Q(title__icontains=text))
-        return runs.filter(Q(graph__in=graphs) | Q(id__startswith=text))
+    def by_text(self, runs: QuerySet[Run], _: str, text: str) -> QuerySet[Run]:
+        return search_runs(runs, text)
 
 
 class NewestFirst(CursorPagination):
@@ -52,8 +51,5 @@ class HistoryView(GenericAPIView[Run]):
     @extend_schema(operation_id="runs_list", responses=RunPage, filters=True)
     def get(self, request: Request) -> Response:
         runs = self.filter_queryset(self.queryset.visible_to(request.user))
-        page = [
-            RunListing.model_validate(run).model_dump(mode="json")
-            for run in self.paginate_queryset(runs) or ()
-        ]
-        return self.get_paginated_response(page)
+        page = listed(self.paginate_queryset(runs) or (), request.query_params.get("search", ""))
+        return self.get_paginated_response([run.model_dump(mode="json") for run in page])

@@ -3,6 +3,7 @@ from runs.models.batch import Batch, BatchRow, Turn, Variant
 from runs.models.board import BoardEntry
 from runs.models.cached_answer import CachedAnswer
 from runs.models.grant import Grant
+from runs.models.inspection import Replay, RunWords
 from runs.models.memory import EmbeddingModel, Memory, Shelf
 from runs.models.outcome import Outcome, OutcomeKind
 from runs.models.part import PartKind, TaskPart
@@ -33,8 +34,10 @@ __all__ = [
     "Price",
     "Provider",
     "Reading",
+    "Replay",
     "Request",
     "Run",
+    "RunWords",
     "Shelf",
     "Standing",
     "Step",

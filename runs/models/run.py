@@ -109,7 +109,8 @@ class Run(Metered):
     status = models.CharField(max_length=12, choices=choices(RunStatus), default=RunStatus.QUEUED.value)
     request = models.CharField(max_length=8, choices=choices(Request), blank=True)
     reason = models.TextField(blank=True)
-    rehearsal = models.BooleanField(default=False)
+    rehearsal = models.BooleanField(default=False, help_text="It calls no provider. A replay is one too.")
+    replay = models.BooleanField(default=False, help_text="Its answers come from a recording.")
     inputs = models.JSONField(default=dict)
     agent_models = models.JSONField("models", default=dict)
     output = models.TextField(null=True, blank=True)  # noqa: DJ001 - an empty result differs from none
@@ -124,6 +125,7 @@ class Run(Metered):
     )
     steering = models.JSONField(default=dict, blank=True)
 
+    indexed = models.BooleanField(default=False, help_text="A search finds its text as it now is.")
     last_event = models.BigIntegerField(default=0)
     answer_count = models.IntegerField(default=0, help_text="Tells the holder that a person has answered.")
     holder = models.CharField(max_length=64, blank=True, help_text="The channel of the worker that has it.")
@@ -138,6 +140,7 @@ class Run(Metered):
             models.Index(fields=["graph", "created_at"]),
             models.Index(fields=["status", "created_at"]),
             models.Index(fields=["graph"], condition=models.Q(finished_at=None), name="unfinished_runs"),
+            models.Index(fields=["id"], condition=models.Q(indexed=False), name="runs_to_index"),
         ]
 
     def __str__(self) -> str:
@@ -149,6 +152,15 @@ class Run(Metered):
     @property
     def graph_title(self) -> str:
         return self.graph.title or self.graph.name
+
+    @property
+    def kind(self) -> str:
+        return "replay" if self.replay else "rehearsal" if self.rehearsal else "real run"
+
+    @property
+    def has_stand_in(self) -> bool:
+        """Its answers are placeholders, as they are in the replay of a rehearsal too."""
+        return bool(self.steering.get("rehearsed")) if self.replay else self.rehearsal
 
     @property
     def budget_spent(self) -> bool:

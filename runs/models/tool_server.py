@@ -48,10 +48,17 @@ class ToolServer(models.Model):
                 f"{settings.SWARM_HOME} has changed. Enter them again on the Tool servers page."
             ) from None
 
+    def secret_texts(self) -> list[str]:
+        """Short values and paths are settings, which results may need."""
+        return [
+            secret
+            for value in sorted(self.secrets().values(), key=len, reverse=True)
+            for secret in (value, value.rpartition(" ")[2])  # Also the token without its "Bearer".
+            if len(secret) >= SHORTEST_SECRET and not PurePath(secret).is_absolute()
+        ]
+
     def without_secrets(self, text: str) -> str:
-        """Servers echo what they were sent. Short values and paths are settings, which results may need."""
-        for value in sorted(self.secrets().values(), key=len, reverse=True):
-            for secret in (value, value.rpartition(" ")[2]):  # Also the token without its "Bearer".
-                if len(secret) >= SHORTEST_SECRET and not PurePath(secret).is_absolute():
-                    text = text.replace(secret, "[secret]")
+        """Servers echo what they were sent."""
+        for secret in self.secret_texts():
+            text = text.replace(secret, "[secret]")
         return text

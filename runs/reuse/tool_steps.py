@@ -35,16 +35,10 @@ def touches_files(step: Step) -> bool:
     return step.kind == StepKind.TOOL and (step.footprint or {}).get("paths") != []
 
 
-class FileOrder:
-    """Lets calls on the workspace begin and end in the order that they did before.
+class StepOrder:
+    """Lets steps pass the moments of an earlier run in order, waiting only briefly for one that never comes."""
 
-    Reused work takes no time, so parallel tasks would otherwise overtake each other and find other files.
-    The order only makes reuse likelier: whatever it is, each call's view is checked.
-    """
-
-    def __init__(self, steps: Iterable[Step]) -> None:
-        touching = [step for step in steps if touches_files(step)]
-        moments = {moment for step in touching for moment in (step.started_at, step.finished_at) if moment}
+    def __init__(self, moments: Iterable[datetime]) -> None:
         self._due = sorted(moments, reverse=True)
         self._waiting: dict[datetime, asyncio.Event] = {}
 
@@ -63,6 +57,20 @@ class FileOrder:
             self._due.pop()
         if self._due and (following := self._waiting.get(self._due[-1])):
             following.set()
+
+
+class FileOrder(StepOrder):
+    """Lets calls on the workspace begin and end in the order that they did before.
+
+    Reused work takes no time, so parallel tasks would otherwise overtake each other and find other files.
+    The order only makes reuse likelier: whatever it is, each call's view is checked.
+    """
+
+    def __init__(self, steps: Iterable[Step]) -> None:
+        touching = [step for step in steps if touches_files(step)]
+        super().__init__(
+            {moment for step in touching for moment in (step.started_at, step.finished_at) if moment}
+        )
 
 
 async def restore(

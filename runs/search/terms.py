@@ -24,9 +24,9 @@ STOP_WORDS = frozenset(
 )
 
 
-def words_of(text: str) -> list[tuple[str, str]]:
+def words_of(text: str, limit: int | None = MAX_CHARACTERS) -> list[tuple[str, str]]:
     """Each is either a stretch of a script that has no spaces, or a word. Case, width and accents are gone."""
-    text = text[:MAX_CHARACTERS]
+    text = text[:limit]
     if not text.isascii():
         text = unicodedata.normalize("NFC", ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
     return WORD.findall(text.casefold())

@@ -18,6 +18,10 @@ from runs.tools.inputs import InputFiles
 
 @transaction.atomic
 def fork(source: Run, task_id: str, text: str | None, user: Any, *, keep_pins: bool, **budgets: Any) -> Run:
+    if source.replay:
+        raise Refusal(
+            "A replay calls no model, so it cannot go its own way. Run the graph instead.", "replay"
+        )
     earlier = Steering.of(source)
     if earlier.alone:
         raise Refusal(

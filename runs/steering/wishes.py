@@ -8,6 +8,7 @@ from runs.models import Run
 class Steering(BaseModel):
     fresh: list[str] = []  # Tasks that may reuse nothing.
     faithful: bool = False  # A fork sees what its source recalled and chose, rather than looking again.
+    rehearsed: bool = False  # A replay's recording is of a rehearsal.
     pins: dict[str, str] = {}
     corrections: dict[str, str] = {}  # Results that a person wrote for a fork.
     alone: str = ""  # The one task to run. The others were given results, or are left out.

@@ -62,7 +62,7 @@ class Scope:
 
     @property
     def rehearsal(self) -> bool:
-        return self.run.journal.run.rehearsal
+        return self.run.journal.run.has_stand_in
 
     def path(self, name: str) -> str:
         return f"{self.key}/{name}" if self.key else name

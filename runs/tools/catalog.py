@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from pkgutil import resolve_name
+from typing import Any
 
 from editor.graph.problems import quoted
 from runs.tools.registry import Tool, ToolError, installed, server_tools
@@ -25,6 +26,14 @@ def wire_name(name: str) -> str:
         return name.replace("/", "__")
     readable = "_".join(re.findall("[A-Za-z0-9]+", name))[:40]
     return f"tool_{readable}___{hashlib.sha256(name.encode()).hexdigest()[:12]}"
+
+
+def definitions(tools: Iterable[Tool]) -> list[dict[str, Any]]:
+    described = (
+        {"name": wire_name(tool.name), "description": tool.description, "parameters": tool.schema}
+        for tool in tools
+    )
+    return [{"type": "function", "function": function} for function in described]
 
 
 @cache

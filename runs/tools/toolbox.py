@@ -94,11 +94,7 @@ class Toolbox:
 
     async def definitions(self, agent: Agent) -> list[dict[str, Any]]:
         """The agent's tools, as a provider takes them."""
-        described = (
-            {"name": name, "description": tool.description, "parameters": tool.schema}
-            for name, tool in (await self._tools_of(agent)).items()
-        )
-        return [{"type": "function", "function": function} for function in described]
+        return catalog.definitions((await self._tools_of(agent)).values())
 
     async def call(
         self, task: BaseTask, key: str, agent: Agent, name: str, arguments: str, allowance: Allowance

@@ -74,6 +74,10 @@ class Stored:
 
 
 def precedent_of(run: Run, document: Document) -> Precedent | None:
+    if run.replay:
+        from runs.replay.playback import Playback
+
+        return Playback(run)
     if not run.source:
         return None
     edits, task_ids = (
@@ -81,6 +85,15 @@ def precedent_of(run: Run, document: Document) -> Precedent | None:
         {task.id for task in document.tasks},
     )
     return Precedent.load(run, task_ids, set(filter(edits.reason, task_ids)))
+
+
+def journal_and_toolbox_for(run: Run) -> tuple[type[Journal], type[Toolbox]]:
+    if not run.replay:
+        return Journal, Toolbox
+    from runs.replay.journal import ReplayJournal
+    from runs.replay.toolbox import ReplayToolbox
+
+    return ReplayJournal, ReplayToolbox
 
 
 def experience_for(journal: Journal, document: Document) -> "Experience | None":
@@ -113,7 +126,8 @@ class Execution:
         on_move: Callable[[TaskRun], None],
     ) -> None:
         self._pause_requested = self._stopping = False
-        self.journal = journal = Journal(
+        new_journal, new_toolbox = journal_and_toolbox_for(stored.run)
+        self.journal = journal = new_journal(
             stored.run, stored.tasks, stored.parts, stored.steps, writer, stored.precedent
         )
         self._course = Course(journal)
@@ -128,7 +142,7 @@ class Execution:
         self.gateway = Gateway(
             journal, self.driver, clients, stored.tariffs, passage, sharing, seconds if seconds > 0.05 else 0
         )
-        self._toolbox = Toolbox(journal, self.driver, passage, writer.call)
+        self._toolbox = new_toolbox(journal, self.driver, passage, writer.call)
         self._experience = experience_for(journal, stored.document)
         self._graph.run = RunContext(journal, self.driver, self.gateway, self._toolbox, self._experience)
         for condition, outcome in stored.guesses.items():

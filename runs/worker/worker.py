@@ -9,9 +9,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 from uuid import UUID
 
+from channels.db import database_sync_to_async
+
 from runs.batches.feeding import feed_all
 from runs.engine.status import RunStatus
 from runs.events import announce_change
+from runs.finding.indexing import index_run
 from runs.journal.batch import LeaseLostError
 from runs.journal.writer import Writer
 from runs.limits.throttle import Throttles, stored_limits
@@ -120,6 +123,9 @@ class Worker:
             ending = await self._execute(run, paced=paced)
             await self.writer.call(partial(leases.release, run, **vars(ending)))
             await announce_change(run.id)
+            if ending.outcome in (RunStatus.COMPLETED, RunStatus.FAILED):
+                # Not on the writer's thread, where a large run would hold up the others' commits.
+                await database_sync_to_async(index_run, thread_sensitive=False)(run.id)
         except Exception:
             logger.exception(
                 "Run %s could not be released. It will be taken up when its lease lapses", run.id

@@ -7,7 +7,7 @@ import signal
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
 from django.contrib.auth.models import User
@@ -30,6 +30,9 @@ from runs.tools.inputs import InputFiles
 from runs.worker import leases
 from runs.worker.worker import BUSY_POLL_SECONDS, Worker, new_channel
 from swarm_site.cli.terminal import remark
+
+if TYPE_CHECKING:
+    from runs.recording.format import Recording
 
 WAYS_ON = {
     "budget_spent": "Use --budget for tokens, or --budget-usd for money.",
@@ -85,6 +88,22 @@ def fork(source: Run, task_id: str, text: str | None, **budgets: Any) -> Run:
         run = forking.fork(source, task_id, text, source.graph.owner, keep_pins=False, **budgets)
         claimed = leases.claim(run.id, channel)
     remark(f"Run {run.id} has started.")
+    asyncio.run(advance(run.id, channel, claimed))
+    return run
+
+
+def replay(recording: "Recording", document: Document | None, owner: User) -> Run:
+    from runs.replay.starting import queue_replay
+
+    channel = new_channel()
+    with transaction.atomic():
+        run = queue_replay(recording, document, owner)
+        claimed = leases.claim(run.id, channel)
+    remark(f"Run {run.id} has started, as a replay of run {recording.run.id}.")
+    if recording.contents_left_out:
+        remark(
+            f"Files that were too large for the recording will be missing: {len(recording.contents_left_out):,}."
+        )
     asyncio.run(advance(run.id, channel, claimed))
     return run
 

@@ -1,14 +1,16 @@
 """Commands that run graphs and show runs, with no server needed."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
 
 import typer
 
-from swarm_site.cli.files import FileArgument, FormatOption, load, refusing
+from swarm_site.cli.files import FormatOption, load, refusing
 from swarm_site.cli.terminal import remark, result, result_as_json
 
 if TYPE_CHECKING:
     from runs.models import Run
+    from runs.replies import RunListing
 
 commands = typer.Typer()
 
@@ -32,11 +34,14 @@ Allow = Annotated[
 UpTo = Annotated[str, typer.Option(metavar="TASK", help="Pause once this task has ended.")]
 EXIT_STATUSES = {"completed": 0, "failed": 1, "cancelled": 1}
 STOPPED_SHORT = 3
+SEARCH_LIMIT = 50
 
 
 @commands.command()
 def run(
-    file: FileArgument,
+    file: Annotated[
+        Path | None, typer.Argument(metavar="FILE", help="A graph, in YAML or JSON. A replay needs none.")
+    ] = None,
     inputs: Annotated[
         list[str] | None, typer.Option("--input", "-i", metavar="NAME=VALUE", help="For a file, NAME=@PATH.")
     ] = None,
@@ -48,6 +53,12 @@ def run(
         typer.Option("--from", metavar="TASK", help="With --reuse: run this task and its descendants anew."),
     ] = "",
     up_to: UpTo = "",
+    replay: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="RECORDING", help="Answer every call from this exported run, and compare the results."
+        ),
+    ] = None,
     budget: Budget = None,
     budget_usd: UsdBudget = None,
     file_format: FormatOption = None,
@@ -61,6 +72,21 @@ def run(
     from runs.tools.registry import known_names
     from swarm_site.cli import foreground
 
+    if replay:
+        if any((inputs, allow, rehearse, reuse, from_task, up_to, budget, budget_usd)):
+            raise typer.BadParameter(
+                "A replay takes its inputs and answers from the recording. It goes only with FILE, --format and --json.",
+                param_hint="--replay",
+            )
+        from runs.recording.reading import read_recording
+
+        with refusing():
+            recording = read_recording(replay)
+            tools = [*known_names(), *(name for toolset in recording.toolsets for name in toolset.names)]
+            run = foreground.replay(recording, load(file, file_format, tools) if file else None, owner)
+        conclude(run, as_json)
+    if file is None:
+        raise typer.BadParameter("Give a graph file, or --replay RECORDING.", param_hint="FILE")
     if from_task and not reuse:
         raise typer.BadParameter(
             "It needs --reuse, to say where the earlier results come from.", param_hint="--from"
@@ -112,20 +138,35 @@ def resume(
 
 
 @commands.command()
-def runs(as_json: AsJson = False) -> None:
+def runs(
+    search: Annotated[
+        str, typer.Option(metavar="TEXT", help="Only the runs that hold all these words.")
+    ] = "",
+    limit: Annotated[
+        int | None, typer.Option(min=1, max=10**9, help="At most this many. A search lists 50.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
     """List runs, newest first."""
     from swarm_site.bootstrap import bootstrap
 
     bootstrap()
+    from runs.finding.excerpts import listed
+    from runs.finding.search import search_runs
     from runs.models import Run
-    from runs.replies import RunListing
 
     rows = Run.objects.with_names().defer("inputs", "output", "agent_models")
+    if search.strip():
+        rows, limit = search_runs(rows, search), limit or SEARCH_LIMIT
+    found = listed(rows[:limit].iterator(), search)
     if as_json:
-        result_as_json([RunListing.model_validate(run).model_dump(mode="json") for run in rows])
-        return
-    for run in rows.iterator():
+        result_as_json([run.model_dump(mode="json") for run in found])
+    for run in () if as_json else found:
         result(f"{run.id}  {run.created_at:%Y-%m-%d %H:%M} UTC  {run.status:<9}  {label(run)}")
+        if run.excerpt:
+            result(f"    {run.excerpt}")
+    if limit and rows[limit:].exists():
+        remark(f"These are the newest {limit:,}. Raise --limit for more.")
 
 
 @commands.command()
@@ -145,8 +186,8 @@ def show(run_id: RunId, as_json: AsJson = False) -> None:
         result(f"\n{run.output or run.reason}")
 
 
-def label(run: "Run") -> str:
-    return run.graph_title + " (rehearsal)" * run.rehearsal
+def label(run: "Run | RunListing") -> str:
+    return run.graph_title + (" (replay)" if run.replay else " (rehearsal)" * run.rehearsal)
 
 
 def named_values(pairs: list[str]) -> dict[str, str]:
@@ -175,16 +216,24 @@ def find_run(start_of_id: str) -> "Run":
     return found[0]
 
 
-def conclude(run: "Run", as_json: bool) -> None:
+def conclude(run: "Run", as_json: bool) -> NoReturn:
     from runs.replies import run_json
 
     run.refresh_from_db()
+    verdict = None
+    if run.replay and run.status in ("completed", "failed"):
+        from runs.replay.verdict import verdict_on
+
+        verdict = verdict_on(run)
     if as_json:
-        result_as_json(run_json(run))
+        result_as_json(run_json(run) | ({"verdict": verdict.model_dump(mode="json")} if verdict else {}))
     elif run.output is not None:
         result(run.output)
+    if verdict:
+        remark(f"\n{verdict}")
+        raise typer.Exit(0 if verdict.same else 1)
     verb = "has" if run.status in ("completed", "failed") else "is"
-    remark(f"Run {run.id}{' (a rehearsal)' * run.rehearsal} {verb} {run.status}. {run.reason}".rstrip())
+    remark(f"Run {run.id}{f' (a {run.kind})' * run.rehearsal} {verb} {run.status}. {run.reason}".rstrip())
     if run.status == "waiting":
         from swarm_site.cli.foreground import report_questions
 

@@ -27,12 +27,21 @@ def read(content: bytes) -> Any:
         raise GraphError.because(
             f"The file is larger than the limit of {MAX_BYTES // 2**20} MB.", "too_large"
         )
+    text = _decoded(content)
+    return _json(text) if re.match(r'\s*+\{\s*+["}]', text) else _yaml(text)
+
+
+def read_json(content: bytes) -> Any:
+    """For a file that has a limit of its own, and is never YAML."""
+    return _json(_decoded(content))
+
+
+def _decoded(content: bytes) -> str:
     try:
-        text = content.decode(json.detect_encoding(content))
+        return content.decode(json.detect_encoding(content))
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise _mistake(line, "it is not UTF-8 text. Save the file as UTF-8") from None
-    return _json(text) if re.match(r'\s*+\{\s*+["}]', text) else _yaml(text)
 
 
 def _mistake(line: int, cause: str) -> GraphError:
