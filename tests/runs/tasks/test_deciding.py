@@ -45,21 +45,14 @@ def test_failures_are_handled_as_each_task_says(site, provider):
     run = site.finish(
         graph(
             task("Source"),
-            typed(
-                "CHECK",
-                "Short",
-                "Source",
-                expression="false",
-                message="{{ Source }} is long",
-                on_failure="continue",
-            ),
+            task("bad1", "Source", fallback="bad2"),
             task("bad2", fallback="Spare"),
             task("Spare", prompt_template="{{ Source }} despite {{ error[-16:] }}"),
             typed(
                 "CHECK",
                 "Short",
                 "Source",
-                expression="Source | length < 3",
+                expression="false",
                 message="{{ Source }} is long",
                 on_failure="continue",
             ),
