@@ -70,18 +70,20 @@ def speed(count: int, dimensions: int) -> None:
     print(f"{count:,} memories of {WORDS_IN_A_MEMORY} words, {dimensions} dimensions, {len(asked)} queries")
     for name, keywords, meaning in (("keywords", 1, 0), ("meaning", 0, 1), ("both", 1, 1)):
         index_of.cache_clear()
-        times, found = [], 0
+        times, work, found = [], [], 0
         for task_id, text, vector in asked:
-            started = time.perf_counter()
+            started, worked = time.perf_counter(), time.process_time()
             query = Query.of(text * keywords)
             query.vector, query.model_id = (vector, model.id) if meaning else (None, 0)
             recalled = recall(Shelf.objects.get(id=shelf.id), query, MemorySettings())
             times.append(1000 * (time.perf_counter() - started))
+            work.append(1000 * (time.process_time() - worked))
             found += [memory.task_id for memory in recalled.memories[:1]] == [task_id]
         first, *rest = times
         print(
             f"{name:9} median {statistics.median(rest):5.1f} ms, 95th percentile {np.percentile(rest, 95):5.1f} ms, "
-            f"first (which loads the index) {first:,.0f} ms; the right memory came first in {found} of {len(asked)}"
+            f"processor {statistics.median(work):4.1f} ms; first, which loads the index, {first:,.0f} ms "
+            f"(processor {work[0]:,.0f}); the right memory came first in {found} of {len(asked)}"
         )
 
 

@@ -17,7 +17,8 @@ from editor.graph.task_types import (
 from runs.engine.status import TaskStatus
 from runs.memory.gist import clipped, gist, key_figures
 from runs.memory.store import topic_of
-from runs.models import ByHand, Memory, PartKind, Run, Standing, StepKind, TaskRun
+from runs.models import Memory, PartKind, Run, Standing, StepKind, TaskRun
+from runs.reuse.lineage import did_its_own_work
 from runs.routing.outcomes import judged_by
 from runs.search.brief import prose_of, searchable
 
@@ -66,7 +67,7 @@ def lessons_of(run: Run, prompter: Prompter, rows: Mapping[str, TaskRun]) -> lis
 
 def results_of(run: Run, task: Task, row: TaskRun) -> Iterator[tuple[str, str, Standing]]:
     """Each with its key and its item. A map's items are about different things, so each is kept apart."""
-    if row.status != TaskStatus.COMPLETED or row.by_hand in (ByHand.PINNED, ByHand.GIVEN):
+    if not did_its_own_work(row):
         return
     if task.for_each.strip() and not row.by_hand:
         items = run.parts.filter(task_id=task.id, parent="", kind=PartKind.ITEM)

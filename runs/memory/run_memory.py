@@ -1,6 +1,6 @@
 """Long-term memory inside a run: recalling before an agent works, and storing once the run has ended."""
 
-from collections import defaultdict
+from collections import Counter
 from contextlib import nullcontext
 from functools import cached_property, partial
 from typing import Any
@@ -16,6 +16,7 @@ from runs.models import Memory, Run, Shelf, Step, StepKind, StepStatus
 from runs.search.brief import Brief
 from runs.search.index import Query
 from runs.search.run_search import RunSearch, in_thread
+from runs.steering.wishes import Steering
 from runs.tasks.scope import Scope
 
 ANSWERS_WORTH = 10  # In words, so that a long answer from a parent does not drown what the task asks.
@@ -63,29 +64,33 @@ class RunMemory:
 
     async def learn(self, prompter: Prompter) -> None:
         """At the end, because only then is it known which results the checks and approvals let stand."""
-        journal = self._journal
-        if journal.run.rehearsal or not journal.run.started_by_id:
+        journal, wishes = self._journal, Steering.of(self._journal.run)
+        # Pins and given results are made up for debugging, and must not reach real runs by way of memory.
+        if journal.run.rehearsal or wishes.pins or wishes.alone or not journal.run.started_by_id:
             return
-        by_task = defaultdict(list)
-        for lesson in await in_thread(lessons_of, journal.run, prompter, journal.tasks):
-            by_task[lesson.task_id].append(lesson)
-        if by_task:
-            shelf, _ = await in_thread(Shelf.objects.get_or_create, **self._shelf)
-            for task_id, lessons in by_task.items():
-                await self._store(shelf, task_id, lessons)
-            await in_thread(store.compact, shelf)
-            await journal.commit()
-
-    async def _store(self, shelf: Shelf, task_id: str, lessons: list[Memory]) -> None:
-        request = StepRequest(task_id, "remember", StepKind.REMEMBER, "", {})
-        step, merged = self._journal.begin(request, StepStatus.RUNNING), []
+        if not (lessons := await in_thread(lessons_of, journal.run, prompter, journal.tasks)):
+            return
+        shelf, _ = await in_thread(Shelf.objects.get_or_create, **self._shelf)
+        counts, merged = Counter(lesson.task_id for lesson in lessons), Counter[str]()
+        steps = {
+            task_id: journal.begin(
+                StepRequest(task_id, "remember", StepKind.REMEMBER, "", {}), StepStatus.RUNNING
+            )
+            for task_id in counts
+        }
         for start in range(0, len(lessons), STORED_AT_ONCE):
             batch = lessons[start : start + STORED_AT_ONCE]
-            async with self._search.embedder(step) as embedder:
-                if embedder:
-                    vectors = await embedder.embed([lesson.searched_text for lesson in batch])
-                    for lesson, vector in zip(batch, vectors, strict=True):
-                        store.set_vector(lesson, vector, embedder.choice)
-            merged += await in_thread(store.add, shelf, batch)
-        step.result = {"stored": len(merged), "merged": sum(merged), "note": self._search.note}
-        self._journal.end(step, StepStatus.COMPLETED)
+            await self._embed(batch, steps[batch[0].task_id])
+            merged.update(lesson.task_id for lesson in await in_thread(store.add, shelf, batch))
+        for task_id, step in steps.items():
+            step.result = {"stored": counts[task_id], "merged": merged[task_id], "note": self._search.note}
+            journal.end(step, StepStatus.COMPLETED)
+        await in_thread(store.compact, shelf)
+        await journal.commit()
+
+    async def _embed(self, lessons: list[Memory], payer: Step) -> None:
+        async with self._search.embedder(payer) as embedder:
+            if embedder:
+                vectors = await embedder.embed([lesson.searched_text for lesson in lessons])
+                for lesson, vector in zip(lessons, vectors, strict=True):
+                    store.set_vector(lesson, vector, embedder.choice)

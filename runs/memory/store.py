@@ -61,18 +61,18 @@ def are_near_duplicates(one: str, other: str) -> bool:
 
 
 @transaction.atomic
-def add(shelf: Shelf, memories: Sequence[Memory]) -> list[bool]:
-    """Says of each whether it merged with an earlier one."""
+def add(shelf: Shelf, memories: Sequence[Memory]) -> list[Memory]:
+    """Returns those that merged with an earlier one."""
     revision, merged = next_revision(shelf.id), []
     for memory in memories:
         alike = shelf.memories.filter(topic=memory.topic, current=True).only("group", "text", "shelf_id")
         newest = alike.order_by("-id")[:COMPARED_MEMORIES]
         if twin := next((each for each in newest if are_near_duplicates(each.text, memory.text)), None):
             memory.group = twin.group
+            merged.append(memory)
             Memory.objects.filter(id=twin.id).update(current=False, revision=revision)
         memory.shelf, memory.revision, memory.terms = shelf, revision, packed_terms(memory.searched_text)
         memory.save()
-        merged.append(twin is not None)
     if EmbeddingModel.objects.exclude(id=min(memory.embedded_by for memory in memories)).exists():
         ask_for_indexing()
     return merged

@@ -4,7 +4,17 @@ from typing import Annotated
 
 import typer
 
-from swarm_site.cli import answering, batching, files, planning, pricing, running, serving, steering
+from swarm_site.cli import (
+    answering,
+    batching,
+    embedding,
+    files,
+    planning,
+    pricing,
+    running,
+    serving,
+    steering,
+)
 
 app = typer.Typer(
     help="Draw a graph of AI agents, run it and watch it live.",
@@ -20,6 +30,7 @@ app.add_typer(answering.commands)
 app.add_typer(files.commands)
 app.add_typer(planning.commands)
 app.add_typer(pricing.commands)
+app.add_typer(embedding.commands)
 app.add_typer(batching.commands, name="batch")
 
 

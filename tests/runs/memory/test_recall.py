@@ -184,3 +184,18 @@ def test_the_help_desks_second_run_uses_what_the_first_learned(site, provider):
         run = site.wait_until_stopped(site.api.post(runs, json={"inputs": inputs}).json()["id"])
         assert task_of(run, "Reply")["agent_id"] == "technician"
         assert ("visits on Mondays" in provider.calls[-2].prompt) == bool(inputs)
+
+
+def test_the_command_line_remembers_and_indexes_with_no_server(installation, provider):
+    file = installation.write(notebook())
+    provider.script = lambda call: FACTS["Lunch"]
+    installation.swarm("run", file, "--input", "question=Lunch")
+    provider.embed = lambda text: (
+        [1, 0, 0] if "canteen" in text or "hungry" in text else [0, 1, len(text) % 2]
+    )
+    assert (
+        installation.swarm("embeddings", "vectors", "--provider", "environment").stdout
+        == "environment:vectors\n"
+    )
+    installation.swarm("run", file, "--input", "question=hungry")
+    assert FACTS["Lunch"] in provider.calls[-1].prompt
