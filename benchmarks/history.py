@@ -14,7 +14,7 @@ import httpx2
 import psutil
 
 from tests.graphs import chain
-from tests.installation import Installation
+from tests.installation import Installation, wait_until
 from tests.provider import ScriptedProvider
 
 RUNS, TASKS, GRAPHS, TRIALS, GOAL_MS = 100_000, 5, 10, 7, 200
@@ -105,6 +105,7 @@ def pages(run_id: str, graph_id: str) -> dict[str, list[str]]:
 
 def report(site: Installation, run: dict[str, str]) -> None:
     server = psutil.Process(site.serve().server.pid)
+    wait_until(lambda: server.cpu_percent(interval=1) < 3, 60)  # It loads the model client as it starts.
     print(
         f"| With {RUNS:,} runs | Median | Server's processor time | Within {GOAL_MS} ms |\n|---|---|---|---|"
     )

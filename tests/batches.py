@@ -6,10 +6,16 @@ from tests.graphs import graph, task
 from tests.installation import wait_until
 
 
-def quiz(prompt="{{ word }}", **keys):
+def quiz(prompt="{{ word }}", stop=False, **keys):
     check = {"id": "polite", "type": "CHECK", "depends_on": ["ask"], "expression": "'rude' not in ask"}
     variables = [{"name": "word", "required": True}]
-    return graph(task("ask", prompt_template=prompt), check, variables=variables, output="{{ ask }}", **keys)
+    return graph(
+        task("ask", prompt_template=prompt, breakpoint=stop),
+        check,
+        variables=variables,
+        output="{{ ask }}",
+        **keys,
+    )
 
 
 def table_of(*words):

@@ -73,7 +73,7 @@ def test_versions_and_models_are_compared_over_the_same_rows(site, provider):
     provider.script = lambda call: (
         "rude" if (call.body["model"], call.prompt) == ("cheap", "new b") else "fine"
     )
-    graph_id = site.create_graph(quiz("old {{ word }}"))
+    graph_id = site.create_graph(quiz("old {{ word }}", stop=True))
     site.api.post(f"graphs/{graph_id}/versions/", json={"name": "old"})
     site.api.put(f"graphs/{graph_id}/", json={"document": quiz("new {{ word }}"), "base_revision": 1})
     path = start_batch(site, graph_id, table_of("a", "b"), variants=[{"version": 1}, {"model": "cheap"}])
