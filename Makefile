@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 NPM := npm --prefix static
 FRONT_END := static/dist/manifest.json
-# A benchmark is any module in benchmarks/ that has a main(). `make bench ONLY="calls tables"` picks some.
+# A benchmark is any module in benchmarks/ that has a main(). `make bench ONLY="engine tables"` picks some.
 ONLY := $(basename $(notdir $(shell grep -lw '^def main' benchmarks/*.py)))
 
 .PHONY: run install test lint types bench screenshot lock

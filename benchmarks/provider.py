@@ -5,10 +5,12 @@ import json
 import re
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 CHUNKS = 50
+PACED_CHUNKS, CHUNKS_A_SECOND = 300, 30
 
 
 def frame(data: str) -> bytes:
@@ -36,18 +38,29 @@ REPLY = [
 ]
 
 
+async def pace(writer: asyncio.StreamWriter) -> None:
+    """A long answer, at the speed of a hosted model."""
+    started = time.monotonic()
+    for number, part in enumerate([*REPLY[:2], *[REPLY[2]] * (PACED_CHUNKS - 1), *REPLY[-3:]]):
+        writer.write(part)
+        await asyncio.sleep(started + number / CHUNKS_A_SECOND - time.monotonic())
+
+
 async def answer(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
     with suppress(asyncio.IncompleteReadError, ConnectionError):
         while head := await reader.readuntil(b"\r\n\r\n"):
-            await reader.readexactly(int(re.findall(rb"(?i)content-length: (\d+)", head)[0]))
-            for part in REPLY:
-                writer.write(part)
+            body = await reader.readexactly(int(re.findall(rb"(?i)content-length: (\d+)", head)[0]))
+            if b'"model":"paced"' in body:
+                await pace(writer)
+            else:
+                for part in REPLY:
+                    writer.write(part)
             await writer.drain()
     writer.close()
 
 
 async def serve() -> None:
-    server = await asyncio.start_server(answer, "127.0.0.1", 0)
+    server = await asyncio.start_server(answer, "127.0.0.1", 0, backlog=1000)
     print(f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/v1", flush=True)
     await server.serve_forever()
 
