@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, PlainSerializer
+from pydantic import AliasChoices, AliasPath, BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer
 
 from runs.engine.status import RunStatus, TaskStatus
 from runs.models import ByHand, PartKind, Run, StepKind, StepStatus, TaskRun
@@ -80,7 +80,19 @@ class PinnedModel(Reply):
     base_url: str
 
 
+class RunCourse(Reply):
+    """How a run differs from a plain one."""
+
+    up_to: str = Field(default="", description="It pauses once this task has ended.")
+    only: list[str] | None = Field(default=None, description="It is taking a step, made of these tasks.")
+    passed: list[str] = Field(default=[], description="The breakpoints that will not pause it again.")
+    alone: str = ""
+    is_fork: bool = Field(default=False, validation_alias="faithful")
+    pinned: Annotated[list[str], BeforeValidator(list)] = Field(default=[], validation_alias="pins")
+
+
 class RunDetail(RunListing):
+    course: RunCourse = Field(validation_alias="steering")
     inputs: dict[str, Any]
     output: str | None
     models: dict[str, PinnedModel] = Field(validation_alias="agent_models")

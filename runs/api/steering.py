@@ -12,7 +12,9 @@ from rest_framework.response import Response
 
 from editor.api.bodies import DocumentBody
 from editor.api.errors import Error, parse_body
+from editor.graph.inputs import sample_inputs
 from editor.graph.schema import Document
+from editor.graph.validation import require_storable
 from editor.models import Graph
 from editor.saved_graphs import with_saved_subgraphs
 from runs import controls
@@ -40,7 +42,6 @@ class ChangesRequest(DocumentBody):
 class Changes(BaseModel):
     forecast: Forecast | None = Field(description="Null if the graph has never run.")
     rehearsal: bool = False
-    inputs: dict[str, Any] = {}
 
 
 class WrittenResult(BaseModel):
@@ -68,6 +69,15 @@ def latest_source(graph: Graph) -> Run | None:
     return runs.filter(rehearsal=False).first() or runs.first()
 
 
+def imagined_run(document: Document, given: dict[str, Any], source: Run, user: Any) -> Run:
+    """A draft with problems, or with an input still to be typed, has stale tasks all the same."""
+    files = InputFiles.gather(document, given, user)
+    no_files = {variable.name: "" for variable in document.variables if variable.type == "file"}
+    run = Run(inputs=sample_inputs(document, given) | no_files | files.records(), rehearsal=source.rehearsal)
+    controls.pin(run, document)
+    return run
+
+
 @extend_schema(request=ChangesRequest, responses={200: Changes, 400: Error})
 @api_view(["POST"])
 def changes(request: Request, graph_id: UUID) -> Response:
@@ -77,17 +87,14 @@ def changes(request: Request, graph_id: UUID) -> Response:
     source = visible_run(request, body.reuse) if body.reuse else latest_source(graph)
     if source is None:
         return Response(Changes(forecast=None).model_dump(mode="json"))
+    require_storable(body.document)
     document = with_saved_subgraphs(body.document, request.user)
-    inputs = starting.given_again(source, document) | body.inputs
-    files = InputFiles.gather(document, inputs, request.user)
-    run = controls.plan_run(document, inputs, rehearsal=source.rehearsal, token_budget=None, files=files)
+    run = imagined_run(document, starting.given_again(source, document) | body.inputs, source, request.user)
     pins = pins_for(request, graph) if body.use_pins else {}
     pins.pop(body.from_task, None)
     fresh = starting.fresh_from(document, body.from_task)
     forecast = Forecaster(source, setting_of(run, document), fresh, pins).forecast()
-    return Response(
-        Changes(forecast=forecast, rehearsal=run.rehearsal, inputs=run.inputs).model_dump(mode="json")
-    )
+    return Response(Changes(forecast=forecast, rehearsal=run.rehearsal).model_dump(mode="json"))
 
 
 @extend_schema(responses=Saving)
@@ -129,4 +136,9 @@ def pins(request: Request, graph_id: UUID) -> Response:
         else:
             hand_written(named_task(Document.model_validate(graph.document), body.task), body.text)
             Pin.objects.update_or_create(graph=graph, task_id=body.task, defaults={"text": body.text})
-    return Response(Pins(pins=dict(graph.pins.values_list("task_id", "text"))).model_dump())
+    texts = dict(graph.pins.values_list("task_id", "text"))
+    # Left behind, the pin of a deleted task would attach itself to the next task of that id.
+    for task_id in texts.keys() - {task["id"] for task in graph.document["tasks"]}:
+        graph.pins.filter(task_id=task_id).delete()
+        del texts[task_id]
+    return Response(Pins(pins=texts).model_dump())

@@ -18,7 +18,7 @@ from runs.journal.batch import save_tasks
 from runs.models import Artifact, ByHand, Run, TaskRun
 from runs.steering.hand_written import hand_written
 from runs.steering.stopped import StoppedRun, Stride, downstream, named_task
-from runs.steering.wishes import steer
+from runs.steering.wishes import Steering, steer
 from runs.tools.blobs import Blobs
 from runs.tools.workspace import content_of
 
@@ -98,6 +98,8 @@ def give_results(run: Run, document: Document, alone: Alone, user: Any) -> None:
         raise Refusal(f"Task {quoted(stranger)} is not an ancestor of {quoted(alone.task)}.", "not_ancestor")
     past = earlier_run(alone.run, run, user) if alone.run else None
     rows = {row.task_id: row for row in past.tasks.all()} if past else {}
+    if past and Steering.of(past).alone:  # What it left out was not skipped by the graph, so it is not empty.
+        rows = {name: row for name, row in rows.items() if row.status != TaskStatus.SKIPPED}
     given: list[TaskRun] = []
     for name in upstream:
         text, result = alone.results.get(name, run.steering.get("pins", {}).get(name)), None

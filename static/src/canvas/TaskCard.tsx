@@ -1,11 +1,12 @@
 import { Handle, type NodeProps, Position } from "@xyflow/react";
 import { TriangleAlert } from "lucide-react";
-import { memo } from "react";
+import { memo, type ReactNode } from "react";
 import { outcomesOf } from "../graph/branches";
 import { titleOf } from "../graph/document";
 import { outputTop } from "../graph/geometry";
 import { STATUSES } from "../ui/StatusBadge";
 import type { TaskNode } from "./elements";
+import { OriginTag } from "./OriginTag";
 import { OutcomePorts } from "./OutcomePorts";
 import { TaskMarks } from "./TaskMarks";
 import { type TaskState, useTaskStates } from "./taskStates";
@@ -13,9 +14,9 @@ import { typeOf } from "./taskTypes";
 
 const GIST_LENGTH = 120;
 
-function StatusLine({ status, progress, blocked_by: chain = [], reused }: TaskState) {
+function StatusLine({ status, progress, blocked_by: chain = [] }: TaskState) {
   const { label, icon: Icon } = STATUSES[status];
-  const detail = chain.length ? `${chain[0]} failed` : reused ? "reused" : progress;
+  const detail = chain.length ? `${chain[0]} failed` : progress;
   return (
     <div className="task-status">
       <Icon size={13} className={status === "running" ? "spin" : undefined} aria-hidden />
@@ -25,7 +26,9 @@ function StatusLine({ status, progress, blocked_by: chain = [], reused }: TaskSt
   );
 }
 
-export const TaskCard = memo(function TaskCard({ data, isConnectable }: NodeProps<TaskNode>) {
+type TaskCardProps = NodeProps<TaskNode> & { tag?: ReactNode };
+
+export const TaskCard = memo(function TaskCard({ data, isConnectable, tag }: TaskCardProps) {
   const { task, mark, change, problems, spareModels } = data;
   const outcomes = outcomesOf(task);
   const state = useTaskStates((states) => states.get(task.id));
@@ -51,6 +54,15 @@ export const TaskCard = memo(function TaskCard({ data, isConnectable }: NodeProp
         <div className="task-gist truncate">{gist(task).slice(0, GIST_LENGTH)}</div>
       )}
       <TaskMarks task={task} spareModels={spareModels} />
+      {state ? <OriginTag reused={state.reused} by_hand={state.by_hand} className="task-tag" /> : tag}
+      {task.breakpoint && (
+        <span
+          className="task-breakpoint"
+          role="img"
+          aria-label="Breakpoint"
+          title="A run pauses before this task"
+        />
+      )}
       {change && <span className="task-flag">{change}</span>}
       {problems && (
         <span className="task-flag task-problems" role="img" aria-label={problems} title={problems}>

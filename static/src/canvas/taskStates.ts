@@ -6,6 +6,7 @@ export interface TaskState {
   progress?: string;
   blocked_by?: readonly string[];
   reused?: boolean;
+  by_hand?: string;
 }
 
 /** A run's tasks. `get` must return the same object until that task changes, so that only its card redraws. */

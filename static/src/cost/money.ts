@@ -15,7 +15,7 @@ export function formatDollars(amount: number) {
 
 /** An unknown cost is never shown as zero, and a sum that lacks some calls says so. */
 export function describeCost({ cost_usd, unpriced_calls }: Costed) {
-  if (cost_usd === null) return "unknown";
+  if (cost_usd === null) return unpriced_calls ? "unknown" : "–"; // No call was made, as when all were reused.
   return `${unpriced_calls ? "at least " : ""}${formatDollars(cost_usd)}`;
 }
 

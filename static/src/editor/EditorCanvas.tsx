@@ -22,12 +22,15 @@ import { useDropping } from "./gestures/dropping";
 import { useMoving } from "./gestures/moving";
 import { Palette } from "./Palette";
 import { SelectionBar } from "./SelectionBar";
+import { EditorCard } from "./steering/EditorCard";
+import { onNodeContextMenu } from "./steering/TaskMenu";
 import { openOverlay, select, useEditor } from "./store";
 
 const useSnapping = create(persist(() => ({ snapping: true }), { name: "swarm-snapping" }));
 
 const EDITING = {
-  nodeTypes: { ...NODE_TYPES, note: EditableNote },
+  nodeTypes: { ...NODE_TYPES, task: EditorCard, note: EditableNote },
+  onNodeContextMenu,
   nodesDraggable: true,
   nodesConnectable: true,
   selectionMode: SelectionMode.Partial,

@@ -1,3 +1,4 @@
+import { usePinKeeping } from "./steering/pins";
 import "./editor.css";
 import { ReactFlowProvider } from "@xyflow/react";
 import { CloudOff } from "lucide-react";
@@ -46,6 +47,7 @@ const VIEWS: Partial<Record<Overlay, ComponentType>> = { versions: VersionHistor
 const Editor = memo(function Editor({ graphId }: { graphId: string }) {
   const View = useEditor(({ overlay }) => (overlay && VIEWS[overlay]) || Workspace);
   useEffect(keepPageOffline, []);
+  usePinKeeping(graphId);
   return (
     <ReactFlowProvider>
       <div className="editor">

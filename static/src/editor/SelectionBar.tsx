@@ -7,6 +7,7 @@ import { formatNumber } from "../ui/format";
 import { describeSelection, insertTask } from "./actions";
 import { CommandButton } from "./CommandButton";
 import { COMMANDS } from "./commands";
+import { TaskMenu } from "./steering/TaskMenu";
 import { select, sizeOf, useEditor } from "./store";
 
 /** The legend for the colours that selecting a task gives to its relatives. */
@@ -37,6 +38,7 @@ export const SelectionBar = memo(function SelectionBar() {
     <Panel position="top-right" className="canvas-tools selection-bar" role="group" aria-label="Selection">
       {task ? <Relatives id={task} /> : <span className="selection-name truncate">{name}</span>}
       <hr />
+      {task && <TaskMenu />}
       {task && <CommandButton command={COMMANDS.addTask} />}
       {task && <CommandButton command={COMMANDS.connect} />}
       {connection ? (

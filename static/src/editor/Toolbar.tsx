@@ -5,7 +5,6 @@ import { refresh } from "../api/queries";
 import { ThemeMenu } from "../app/ThemeMenu";
 import { TopBar, usePageTitle } from "../app/TopBar";
 import { newBatchPath } from "../batches/batch";
-import { RunButton } from "../runs/RunButton";
 import { Button } from "../ui/Button";
 import { Menu, MenuItem, MenuSeparator } from "../ui/Menu";
 import { toast, toastError } from "../ui/toasts";
@@ -14,7 +13,8 @@ import { COMMANDS, showKeys } from "./commands";
 import { FILE_COMMANDS } from "./files/commands";
 import { SaveStatus } from "./saving/SaveStatus";
 import { autosave } from "./saving/session";
-import { edit, showTask, useEditor } from "./store";
+import { RunButtons } from "./steering/RunButtons";
+import { edit, useEditor } from "./store";
 
 const CRUMBS = [{ label: "Graphs", href: "/" }];
 
@@ -97,14 +97,7 @@ export function Toolbar({ graphId, editing }: { graphId: string; editing: boolea
           <GraphMenu graphId={graphId} />
         </div>
       )}
-      {editing && (
-        <RunButton
-          graphId={graphId}
-          document={() => useEditor.getState().document}
-          save={() => autosave.flush()}
-          onShowTask={showTask}
-        />
-      )}
+      {editing && <RunButtons graphId={graphId} />}
     </TopBar>
   );
 }

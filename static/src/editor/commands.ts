@@ -30,6 +30,7 @@ import { addNextTask, addNote, deleteSelection, freePlace, tidy } from "./action
 import { duplicate } from "./clipboard";
 import { FILE_COMMANDS } from "./files/commands";
 import { focusInspector } from "./focus";
+import { STEERING_COMMANDS } from "./steering/commands";
 import { openOverlay, redo, revealSelection, select, sizeOf, undo, useEditor } from "./store";
 
 type State = ReturnType<typeof useEditor.getState>;
@@ -170,6 +171,7 @@ export const COMMANDS = {
 
 export const ALL_COMMANDS: Command[] = [
   ...Object.values(COMMANDS),
+  ...STEERING_COMMANDS,
   ...FILE_COMMANDS,
   ...Object.entries(TASK_TYPES)
     .filter(([type]) => type !== "SINGLE")

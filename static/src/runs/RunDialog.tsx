@@ -1,6 +1,6 @@
 import { useIsMutating, useMutation, useQuery } from "@tanstack/react-query";
 import { Drama, Play, Plug } from "lucide-react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Link, useLocation } from "wouter";
 import { api, type Problem } from "../api/client";
 import { Estimate } from "../cost/Estimate";
@@ -16,7 +16,7 @@ import { Notice } from "../ui/Notice";
 import { Tooltip } from "../ui/Tooltip";
 import { BudgetField, parseBudget } from "./BudgetField";
 import { type Inputs, startingValues } from "./inputs";
-import { startRun } from "./run";
+import { type Departure, startRun } from "./run";
 import { VariableField } from "./VariableField";
 
 const MOST_PROBLEMS_LISTED = 20;
@@ -51,16 +51,28 @@ interface RunDialogProps {
   inputs?: Inputs;
   /** Makes Rehearse the button that Enter presses. */
   preferRehearsal?: boolean;
-  save?: () => Promise<void>;
+  title?: string;
+  description?: string;
+  departure?: Departure;
+  /** A run that builds on another must be of its kind. */
+  only?: "real" | "rehearsal";
+  /** Resolves once the server holds what is on the canvas, which is what a run uses. */
+  save?: () => Promise<unknown>;
+  children?: (inputs: Inputs) => ReactNode;
   onShowTask: (id: string) => void;
   onClose: () => void;
 }
 
 export function RunDialog(props: RunDialogProps) {
-  const { graphId, document, inputs, preferRehearsal, save, onShowTask, onClose } = props;
+  const { graphId, document, inputs, preferRehearsal, departure, only, save, onShowTask, onClose } = props;
   const { variables = [] } = document;
   const [, navigate] = useLocation();
   const [values, setValues] = useState(() => startingValues(variables, inputs ?? lastInputs.get(graphId)));
+  const [filledFrom, setFilledFrom] = useState(inputs);
+  if (inputs && inputs !== filledFrom) {
+    setFilledFrom(inputs);
+    setValues(startingValues(variables, inputs));
+  }
   const [budget, setBudget] = useState("");
   const [dollars, setDollars] = useState("");
   const hasNoProvider = useProviders().data?.length === 0;
@@ -72,6 +84,7 @@ export function RunDialog(props: RunDialogProps) {
   const start = useMutation({
     async mutationFn(rehearsal: boolean) {
       const body = {
+        ...departure,
         inputs: Object.fromEntries(values),
         rehearsal,
         token_budget: parseBudget(budget),
@@ -92,7 +105,7 @@ export function RunDialog(props: RunDialogProps) {
   const problems = graphProblems.length ? graphProblems : refusals.filter((problem) => !isOfInput(problem));
   const isPreparing = useIsMutating({ mutationKey: PREPARING }) > 0;
   const disabled = start.isPending || isPreparing || graphProblems.length > 0;
-  const rehearseFirst = Boolean(preferRehearsal || hasNoProvider);
+  const rehearseFirst = only ? only === "rehearsal" : Boolean(preferRehearsal || hasNoProvider);
   const startProps = (rehearsal: boolean) => ({
     disabled,
     busy: start.isPending && start.variables === rehearsal,
@@ -120,13 +133,15 @@ export function RunDialog(props: RunDialogProps) {
 
   return (
     <Dialog
-      title={`Run ${document.title || document.name}`}
-      description={`${plural(document.tasks.length, "task")}, ${plural(variables.length, "input")}`}
+      title={props.title ?? `Run ${document.title || document.name}`}
+      description={
+        props.description ?? `${plural(document.tasks.length, "task")}, ${plural(variables.length, "input")}`
+      }
       onClose={onClose}
       onSubmit={() => start.mutate(rehearseFirst)}
       footer={
         <>
-          {rehearseFirst ? run : rehearse}
+          {!only && (rehearseFirst ? run : rehearse)}
           {rehearseFirst ? rehearse : run}
         </>
       }
@@ -149,12 +164,13 @@ export function RunDialog(props: RunDialogProps) {
           onChange={(value) => setValues((latest) => new Map(latest).set(variable.name, value))}
         />
       ))}
+      {props.children?.(Object.fromEntries(values))}
       <Grants graphId={graphId} document={document} onChange={start.reset} />
       <Fold title="Spending limit">
         <BudgetField value={budget} onChange={setBudget} placeholder="The server's default" />
         <MoneyBudgetField of="run" value={dollars} onChange={setDollars} />
       </Fold>
-      {!hasNoProvider && <Estimate graphId={graphId} />}
+      {!hasNoProvider && !props.title && <Estimate graphId={graphId} />}
       {hasNoProvider && (
         <Notice>No model is connected yet. A rehearsal needs none, and costs nothing.</Notice>
       )}

@@ -1,7 +1,6 @@
 import { api } from "../api/client";
 import type { Schemas } from "../api/types";
 import type { Task } from "../graph/document";
-import type { Inputs } from "./inputs";
 
 export type Run = Schemas["RunDetail"];
 export type RunListing = Schemas["RunListing"];
@@ -11,6 +10,10 @@ export type Step = TaskDetail["steps"][number];
 export type Part = TaskDetail["parts"][number];
 export type PartName = TaskDetail["trail"][number];
 export type StepDetail = Schemas["StepDetail"];
+export type Departure = Pick<
+  Schemas["RunRequestRequest"],
+  "reuse" | "from_task" | "up_to" | "step" | "alone" | "use_pins"
+>;
 export type Usage = Run["usage"];
 
 export const isActive = ({ status }: Pick<Run, "status">) => status === "queued" || status === "running";
@@ -21,10 +24,12 @@ export function handlingOf(task: RunTask, definition?: Task) {
   return definition?.on_failure === "skip" ? "The run goes on, and its children see it as skipped." : "";
 }
 
-export const startRun = (
-  graphId: string,
-  body: { inputs: Inputs; rehearsal: boolean; token_budget?: number; usd_budget?: number },
-) => api.post<Run>(`graphs/${graphId}/runs/?summaries=false`, body);
+/** Work that was started on a guess, for a task whose turn never came. */
+export const isDiscardedGuess = ({ status, cost_usd, unpriced_calls }: RunTask) =>
+  (status === "skipped" || status === "blocked") && (cost_usd !== null || unpriced_calls > 0);
+
+export const startRun = (graphId: string, body: Schemas["RunRequestRequest"]) =>
+  api.post<Run>(`graphs/${graphId}/runs/?summaries=false`, body);
 
 export const editorPath = (graphId: string, taskId?: string) =>
   `/graphs/${graphId}/${taskId === undefined ? "" : `?${new URLSearchParams({ task: taskId })}`}`;

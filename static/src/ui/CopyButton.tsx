@@ -2,14 +2,15 @@ import { Copy } from "lucide-react";
 import { IconButton } from "./Button";
 import { toast } from "./toasts";
 
-export function CopyButton({ text, label }: { text: string; label: string }) {
-  async function copy() {
-    try {
-      await navigator.clipboard.writeText(text);
-      toast("Copied");
-    } catch {
-      toast("The browser refused the clipboard. Select the text to copy it.", { tone: "danger" });
-    }
+export async function copyText(text: string) {
+  try {
+    await navigator.clipboard.writeText(text);
+    toast("Copied");
+  } catch {
+    toast("The browser refused the clipboard. Select the text to copy it.", { tone: "danger" });
   }
-  return <IconButton icon={Copy} size="small" label={label} onClick={copy} />;
+}
+
+export function CopyButton({ text, label }: { text: string; label: string }) {
+  return <IconButton icon={Copy} size="small" label={label} onClick={() => copyText(text)} />;
 }

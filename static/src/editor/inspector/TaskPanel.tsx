@@ -6,6 +6,7 @@ import { Checkbox, Field, Input } from "../../ui/Field";
 import { Fold } from "../../ui/Fold";
 import { Notice } from "../../ui/Notice";
 import { useProblems } from "../problems/checking";
+import { PinnedResult, Scheduling, StaleReason } from "../steering/TaskFields";
 import { updateTask } from "../store";
 import { Aliases } from "./Aliases";
 import { Branching, Failures, Loops } from "./ControlFlow";
@@ -27,6 +28,7 @@ export function TaskPanel({ task }: { task: Task }) {
   const update = (patch: Partial<Task>) => updateTask(task.id, patch);
   return (
     <div className="stack panel-body">
+      <PinnedResult task={task} />
       <div className="field-pair">
         <Field label="Title">
           <Input
@@ -73,6 +75,8 @@ export function TaskPanel({ task }: { task: Task }) {
       <Loops task={task} problems={problems} />
       <TaskMemory task={task} />
       <Failures task={task} problems={problems} />
+      <Scheduling task={task} />
+      <StaleReason task={task} />
     </div>
   );
 }

@@ -5,31 +5,17 @@ import { create } from "zustand";
 import { useShallow } from "zustand/shallow";
 import { api } from "../../api/client";
 import type { Schemas } from "../../api/types";
-import { type Document, same } from "../../graph/document";
+import { same } from "../../graph/document";
 import { useEditor } from "../store";
+import { whenSettled } from "../whenSettled";
 
 export type Problem = Schemas["Problem"];
-
-const RETRY_MS = 5000;
 
 /** `problems` is null until the first answer. While `unreachable`, they may be out of date. */
 export const useChecked = create(() => ({ problems: null as Problem[] | null, unreachable: false }));
 
 export const useProblems = (matches: (problem: Problem) => boolean) =>
   useChecked(useShallow(({ problems }) => problems?.filter(matches) ?? []));
-
-/** Whether two documents differ only in where things are drawn. */
-function meanTheSame(a: Document, b: Document) {
-  const rest = (document: Document) => ({ ...document, tasks: null, notes: null });
-  return (
-    a.tasks.length === b.tasks.length &&
-    same(rest(a), rest(b)) &&
-    a.tasks.every(
-      (task, n) =>
-        task === b.tasks[n] || same({ ...task, position: null }, { ...b.tasks[n], position: null }),
-    )
-  );
-}
 
 function show(problems: Problem[]) {
   useChecked.setState({ unreachable: false });
@@ -44,46 +30,16 @@ function show(problems: Problem[]) {
 
 export function useChecking() {
   useEffect(() => {
-    const stopped = new AbortController();
-    let checked: Document | undefined;
-    let timer: number | undefined;
-    let asking = false;
-
-    // A larger graph waits for a longer pause, so that checking it never competes with typing.
-    function checkSoon(delayMs = 200 + useEditor.getState().document.tasks.length / 4) {
-      clearTimeout(timer);
-      timer = window.setTimeout(check, delayMs);
-    }
-
-    async function check() {
-      const { document } = useEditor.getState();
-      if (asking) return checkSoon();
-      if (checked && meanTheSame(checked, document)) return;
-      asking = true;
+    const watch = whenSettled(async (document, signal) => {
       try {
-        const reply = await api.post<Schemas["Check"]>(
-          "documents/check/",
-          { document },
-          { signal: stopped.signal },
-        );
-        checked = document;
-        show(reply.problems);
-      } catch {
-        if (stopped.signal.aborted) return;
-        checked = undefined;
-        useChecked.setState({ unreachable: true });
-        checkSoon(RETRY_MS);
-      } finally {
-        asking = false;
+        show((await api.post<Schemas["Check"]>("documents/check/", { document }, { signal })).problems);
+      } catch (error) {
+        if (!signal.aborted) useChecked.setState({ unreachable: true });
+        throw error;
       }
-    }
-
-    checkSoon();
-    const unsubscribe = useEditor.subscribe((now, before) => now.document !== before.document && checkSoon());
+    });
     return () => {
-      unsubscribe();
-      stopped.abort();
-      clearTimeout(timer);
+      watch.stop();
       useChecked.setState(useChecked.getInitialState());
     };
   }, []);

@@ -43,9 +43,12 @@ export function startingState({ tasks, ...run }: Run): RunState {
 
 /** Takes the server's word for the whole run, unless events have already told of something newer. */
 export function withSnapshot(state: RunState, snapshot: Run): RunState {
-  if (snapshot.last_event < state.run.last_event) return state;
+  // No event tells of a step, and the first events of one can overtake the reply that does.
+  if (snapshot.last_event < state.run.last_event)
+    return { ...state, run: { ...state.run, course: snapshot.course } };
   if (snapshot.last_event === state.run.last_event) {
-    return { ...state, run: { ...state.run, output: snapshot.output, models: snapshot.models } };
+    const { output, models, course } = snapshot;
+    return { ...state, run: { ...state.run, output, models, course } };
   }
   const { run, tasks } = startingState(snapshot);
   return { ...state, run, tasks, watchedRevision: state.watchedRevision + 1 };

@@ -1,83 +1,11 @@
-import { useMutation } from "@tanstack/react-query";
-import { Pause, Play, Square } from "lucide-react";
-import { useState } from "react";
-import { type ApiError, api } from "../../api/client";
-import type { Schemas } from "../../api/types";
-import { RaiseBudget } from "../../cost/RaiseBudget";
-import { Button } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
+import { ChevronsRight, Pause, Play, Square, StepForward } from "lucide-react";
+import { Button, IconButton } from "../../ui/Button";
 import { Tooltip } from "../../ui/Tooltip";
-import { toastError } from "../../ui/toasts";
-import { useLiveRun, useRun } from "../live/liveRun";
-import { type Run, runPath } from "../run";
-
-type ResumeOptions = Schemas["ResumeRequestRequest"];
-
-function useControl(action: "pause" | "cancel" | "resume", onError: (error: ApiError) => void = toastError) {
-  const live = useLiveRun();
-  const { id } = useRun();
-  return useMutation({
-    mutationFn: (options: ResumeOptions) => api.post<Run>(runPath(id, action), options),
-    onSuccess: (run) => live.accept(run),
-    onError,
-  });
-}
-
-interface ResumeQuestionProps {
-  refusal: ApiError;
-  onAnswer: (options: ResumeOptions) => void;
-  onClose: () => void;
-}
-
-function BudgetQuestion({ refusal, onAnswer, onClose }: ResumeQuestionProps) {
-  const { budget_used, token_budget, usd_used, usd_budget } = useRun();
-  return (
-    <RaiseBudget
-      of="run"
-      reason={refusal.message}
-      tokens={budget_used >= token_budget ? budget_used : undefined}
-      dollars={usd_used >= usd_budget ? usd_used : undefined}
-      onRaise={onAnswer}
-      onClose={onClose}
-    />
-  );
-}
-
-function ModelsQuestion({ refusal, onAnswer, onClose }: ResumeQuestionProps) {
-  return (
-    <Dialog
-      title="The models have changed"
-      description={refusal.message}
-      onClose={onClose}
-      footer={
-        <>
-          <Button onClick={onClose}>Not now</Button>
-          <Button variant="primary" onClick={() => onAnswer({ use_current_models: true })}>
-            Resume with the current models
-          </Button>
-        </>
-      }
-    >
-      Finished tasks keep their answers.
-    </Dialog>
-  );
-}
-
-const RESUME_QUESTIONS = new Map([
-  ["budget_spent", BudgetQuestion],
-  ["models_changed", ModelsQuestion],
-]);
+import { useRun } from "../live/liveRun";
+import { useControl, useResume } from "./useResume";
 
 function Resume() {
-  const [refusal, setRefusal] = useState<ApiError>();
-  const resume = useControl("resume", (error) =>
-    RESUME_QUESTIONS.has(error.code ?? "") ? setRefusal(error) : toastError(error),
-  );
-  const Question = RESUME_QUESTIONS.get(refusal?.code ?? "");
-  function answer(options: ResumeOptions) {
-    setRefusal(undefined);
-    resume.mutate({ ...resume.variables, ...options }); // One resume may need both answers.
-  }
+  const { resume, question } = useResume();
   return (
     <>
       <Tooltip label="Go on from here. Finished work is kept.">
@@ -85,9 +13,26 @@ function Resume() {
           Resume
         </Button>
       </Tooltip>
-      {refusal && Question && (
-        <Question refusal={refusal} onAnswer={answer} onClose={() => setRefusal(undefined)} />
-      )}
+      {question}
+    </>
+  );
+}
+
+/** They stay through a step, so that the keyboard keeps its place for the next. */
+function Steps() {
+  const { status, course, finished_at } = useRun();
+  const { resume, question } = useResume();
+  if (status !== "paused" && !resume.isPending && (finished_at || !course.only)) return null;
+  const isBusy = status !== "paused" || resume.isPending;
+  const stepping = (step: "task" | "layer") => ({
+    "aria-disabled": isBusy,
+    onClick: () => isBusy || resume.mutate({ step }),
+  });
+  return (
+    <>
+      <IconButton variant="secondary" icon={StepForward} label="Step one task" {...stepping("task")} />
+      <IconButton variant="secondary" icon={ChevronsRight} label="Step one layer" {...stepping("layer")} />
+      {question}
     </>
   );
 }
@@ -112,6 +57,7 @@ export function RunControls() {
           </Button>
         </Tooltip>
       )}
+      <Steps />
       {canResume ? (
         <Resume />
       ) : (

@@ -17,18 +17,23 @@ import { cardState } from "./drawing";
 import { KeepInView } from "./KeepInView";
 import { RunBar } from "./RunBar";
 import { RunNotices } from "./RunNotices";
-import { RunGraphProvider, useRunGraph } from "./runGraph";
+import { RunGraphProvider, useRunGraph, useWaitWording } from "./runGraph";
 import "./run.css";
 
 function RunCanvas() {
   const { store } = useLiveRun();
   const { document, definitions, selectedId, select } = useRunGraph();
+  const waitWording = useWaitWording();
   const states = useMemo<TaskStates>(
     () => ({
-      get: (id) => cardState(store.getState().tasks.get(id), definitions.get(id)),
-      subscribe: (listener) => store.subscribe((now, before) => now.tasks !== before.tasks && listener()),
+      get: (id) =>
+        cardState(store.getState().tasks.get(id), definitions.get(id), waitWording(id, store.getState())),
+      subscribe: (listener) =>
+        store.subscribe(
+          (now, before) => (now.tasks !== before.tasks || now.run !== before.run) && listener(),
+        ),
     }),
-    [store, definitions],
+    [store, definitions, waitWording],
   );
   const selected = useRunState(({ tasks }) => (selectedId === null ? undefined : tasks.get(selectedId)));
   const path = useMemo(

@@ -22,10 +22,10 @@ function remarkOn(task: RunTask, definition?: Task) {
   return task.status === "failed" && handlingOf(task, definition) ? "handled" : "";
 }
 
-/** Where a card would show progress, it says why its task was skipped, or that its failure was handled. */
-export function cardState(task?: RunTask, definition?: Task): TaskState | undefined {
-  const progress = task && remarkOn(task, definition);
+/** Where a card would show progress, it says what its task waits for, why it was skipped, or that its failure was handled. */
+export function cardState(task?: RunTask, definition?: Task, wait = ""): TaskState | undefined {
+  const progress = task && (remarkOn(task, definition) || (!task.progress && wait));
   if (!progress) return task;
-  if (!explained.has(task)) explained.set(task, { ...task, progress });
+  if (explained.get(task)?.progress !== progress) explained.set(task, { ...task, progress });
   return explained.get(task);
 }

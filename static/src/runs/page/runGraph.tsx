@@ -1,9 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
-import { createContext, type ReactNode, use, useMemo, useState } from "react";
+import { createContext, type ReactNode, use, useCallback, useMemo, useState } from "react";
 import { api } from "../../api/client";
 import { setAddress, useAddress } from "../../app/address";
 import { type Document, type Task, titleOf } from "../../graph/document";
+import { describeWait, type WaitOf, waitsIn } from "../../steering/waiting";
 import { useRunState } from "../live/liveRun";
+import type { RunState } from "../live/state";
 import { withGrowthPlaced } from "./drawing";
 
 /** The graph that a run uses, and the task of it that the address selects. */
@@ -11,6 +13,7 @@ interface RunGraph {
   document: Document;
   definitions: Map<string, Task>;
   titleById: (id: string) => string;
+  waitOf: WaitOf;
   selectedId: string | null;
   /** The key of the open part of the selected task, or nothing for the task itself. */
   selectedPart: string;
@@ -56,17 +59,34 @@ export function RunGraphProvider({ document: first, children }: { document: Docu
   const address = useAddress();
   const [wanted, selectedPart] = [address.get("task"), address.get("part") ?? ""];
   const definitions = useMemo(() => new Map(document.tasks.map((task) => [task.id, task])), [document]);
+  const waitOf = useMemo(() => waitsIn(document.tasks), [document]);
+  const titleById = useCallback((id: string) => titleOf(definitions.get(id) ?? { id }), [definitions]);
   const isKnown = useRunState(({ tasks }) => wanted !== null && tasks.has(wanted) && definitions.has(wanted));
   const value = useMemo(
     () => ({
       document,
       definitions,
-      titleById: (id: string) => titleOf(definitions.get(id) ?? { id }),
+      titleById,
+      waitOf,
       selectedId: isKnown ? wanted : null,
       selectedPart,
       select,
     }),
-    [document, definitions, isKnown, wanted, selectedPart],
+    [document, definitions, titleById, waitOf, isKnown, wanted, selectedPart],
   );
   return <RunGraphContext value={value}>{children}</RunGraphContext>;
+}
+
+/** Gives a few words on what a task waits for, or none unless it is pending. */
+export function useWaitWording() {
+  const { definitions, waitOf, titleById } = useRunGraph();
+  return useCallback(
+    (id: string, state: RunState) => {
+      const task = definitions.get(id);
+      return task && state.tasks.get(id)?.status === "pending"
+        ? describeWait(waitOf(task, state), titleById)
+        : "";
+    },
+    [definitions, waitOf, titleById],
+  );
 }

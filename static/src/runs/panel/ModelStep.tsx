@@ -1,4 +1,5 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
+import { CopyAsCurl } from "../../steering/CopyAsCurl";
 import { Fold } from "../../ui/Fold";
 import { Loaded } from "../../ui/Loading";
 import { Markdown } from "../../ui/Markdown";
@@ -96,6 +97,7 @@ export function ModelPrompt({ step }: { step: Step }) {
     <Loaded query={useStepDetail(step)}>
       {({ messages, request }) => (
         <>
+          <CopyAsCurl request={request} messages={messages} />
           {messages.map(({ role, content, ...rest }, place) => {
             const text = rest.tool_calls
               ? `${content ?? ""}\n${asText(rest.tool_calls)}`.trim()

@@ -1,6 +1,7 @@
 import { useMemo } from "react";
 import { describeCost } from "../../cost/money";
 import { Board } from "../../memory/Board";
+import { Lineage } from "../../steering/Lineage";
 import { formatNumber, plural } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { RichText } from "../../ui/Value";
@@ -57,6 +58,7 @@ export function Overview() {
       {run.rehearsal && (
         <Notice>This is a rehearsal. A stand-in writes the answers, and nothing is spent.</Notice>
       )}
+      <Lineage />
       <Progress
         noun="task"
         total={tasks.size}

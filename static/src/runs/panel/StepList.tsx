@@ -1,4 +1,5 @@
 import type { ComponentType } from "react";
+import { OriginTag } from "../../canvas/OriginTag";
 import { describeCost } from "../../cost/money";
 import { RecallStep, RememberStep } from "../../memory/memorySteps";
 import { Fold } from "../../ui/Fold";
@@ -44,6 +45,7 @@ function StepEntry({ step, steps, open }: { step: Step; steps: Step[]; open: boo
       <span>
         <Elapsed of={step} />
       </span>
+      <OriginTag reused={step.reused} />
       <StepBadge step={step} />
     </>
   );
@@ -57,7 +59,7 @@ function StepEntry({ step, steps, open }: { step: Step; steps: Step[]; open: boo
             facts={[
               ["Step", step.key],
               ["Model", step.name],
-              ["Tokens", step.status === "running" ? "–" : describeUsage(step.usage)],
+              ["Tokens", step.status === "running" || step.reused ? "–" : describeUsage(step.usage)],
               ["Cost", step.status === "running" ? "–" : describeCost(step)],
             ]}
           />

@@ -1,17 +1,20 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type CSSProperties, useRef, useState } from "react";
+import { OriginTag } from "../../canvas/OriginTag";
 import { SearchInput } from "../../ui/Field";
 import { StatusBadge } from "../../ui/StatusBadge";
 import { Elapsed } from "../facts";
 import { useRunState } from "../live/liveRun";
 import { cardState } from "../page/drawing";
-import { useRunGraph } from "../page/runGraph";
+import { useRunGraph, useWaitWording } from "../page/runGraph";
 import type { RunTask } from "../run";
 
 const ROW_HEIGHT = 34;
 
 export function TaskRow({ task, note, style }: { task: RunTask; note?: string; style?: CSSProperties }) {
   const { titleById, select } = useRunGraph();
+  const waitWording = useWaitWording();
+  const wait = useRunState((state) => waitWording(task.id, state));
   return (
     <button
       type="button"
@@ -21,8 +24,9 @@ export function TaskRow({ task, note, style }: { task: RunTask; note?: string; s
     >
       <span className="grow truncate">{titleById(task.id)}</span>
       <span className="muted small truncate">
-        {note || cardState(task)?.progress || (task.started_at && <Elapsed of={task} />)}
+        {note || cardState(task)?.progress || wait || (task.started_at && <Elapsed of={task} />)}
       </span>
+      <OriginTag reused={task.reused} by_hand={task.by_hand} />
       <StatusBadge status={task.status} />
     </button>
   );

@@ -1,8 +1,10 @@
 import { ArrowLeft, ChevronRight, Maximize2, Minimize2, Pencil } from "lucide-react";
 import { Fragment, type ReactNode, useEffect, useRef, useState } from "react";
 import { useLocation } from "wouter";
+import { OriginTag } from "../../canvas/OriginTag";
 import { describeCost } from "../../cost/money";
 import type { Task } from "../../graph/document";
+import { TaskSteering } from "../../steering/TaskSteering";
 import { IconButton } from "../../ui/Button";
 import { Loaded } from "../../ui/Loading";
 import { StatusBadge } from "../../ui/StatusBadge";
@@ -24,7 +26,7 @@ const FIRST_PAGE: Paging = { offset: 0, status: "" };
 function TaskFacts({ task }: { task: RunTask }) {
   const facts: [string, ReactNode][] = [["Time", <Elapsed key="time" of={task} />]];
   if (task.agent_id) facts.unshift(["Agent", task.agent_id]);
-  if (task.usage.input_tokens !== null || (task.agent_id && task.finished_at))
+  if (task.usage.input_tokens !== null || (task.agent_id && task.finished_at && task.unpriced_calls))
     facts.push(["Tokens", describeUsage(task.usage)], ["Cost", describeCost(task)]);
   return task.started_at && <Facts facts={facts} />;
 }
@@ -91,7 +93,7 @@ export function TaskPanel({ id }: { id: string }) {
           {part?.kind === "item" && <span className="muted"> {part.title}</span>}
         </h2>
         {run.rehearsal && <RehearsalBadge />}
-        {task.reused && <span className="badge">Reused</span>}
+        <OriginTag reused={task.reused} by_hand={task.by_hand} />
         <StatusBadge status={task.status} />
         <IconButton
           icon={wide ? Minimize2 : Maximize2}
@@ -111,6 +113,7 @@ export function TaskPanel({ id }: { id: string }) {
           definition={!part || part.kind === "task" ? place.definition : undefined}
         />
         <TaskFacts task={task} />
+        {work && !part && <TaskSteering task={outermost} work={work} />}
       </div>
       <Loaded query={query}>
         {(loaded) => (

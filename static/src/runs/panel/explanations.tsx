@@ -1,7 +1,8 @@
 import { Fragment } from "react";
 import { useShallow } from "zustand/shallow";
+import type { Task } from "../../graph/document";
 import { formatNumber, plural } from "../../ui/format";
-import { useRun, useRunState } from "../live/liveRun";
+import { useRunState } from "../live/liveRun";
 import { useRunGraph } from "../page/runGraph";
 import type { RunTask } from "../run";
 import { TaskLink } from "./parts";
@@ -36,32 +37,36 @@ export function BlockedChain({ task }: { task: RunTask }) {
   );
 }
 
+const READY = {
+  breakpoint: "Stopped at its breakpoint. It starts when the run is resumed.",
+  pause: "Ready. It starts when the run is resumed.",
+  step: "Ready, but the run pauses before it. Step or resume from there.",
+  worker: "Ready. It starts when a worker takes the run.",
+};
+
 export function PendingReason({ task }: { task: RunTask }) {
-  const { status, request } = useRun();
-  const { document, definitions } = useRunGraph();
-  const parents = definitions.get(task.id)?.depends_on ?? [];
-  const unsettled = useRunState(
-    useShallow(({ tasks }) =>
-      [...new Set(parents)].filter((id) =>
-        ["pending", "running", "waiting"].includes(tasks.get(id)?.status ?? ""),
-      ),
-    ),
-  );
-  if (unsettled.length) {
+  const { document, definitions, waitOf } = useRunGraph();
+  const { tasks, run } = useRunState(useShallow(({ tasks, run }) => ({ tasks, run })));
+  const definition = definitions.get(task.id) as Task;
+  const wait = waitOf(definition, { tasks, run });
+  if ("ids" in wait) {
     return (
       <>
         Waits for{" "}
-        {unsettled.slice(0, MOST_NAMED).map((id, place) => (
+        {wait.ids.slice(0, MOST_NAMED).map((id, place) => (
           <Fragment key={id}>
             {place > 0 && ", "}
             <TaskLink id={id} />
           </Fragment>
         ))}
-        {unsettled.length > MOST_NAMED && ` and ${formatNumber(unsettled.length - MOST_NAMED)} more`}.
+        {wait.ids.length > MOST_NAMED && ` and ${formatNumber(wait.ids.length - MOST_NAMED)} more`}.
+        {definition.breakpoint &&
+          !run.course.passed.includes(task.id) &&
+          " The run then pauses at its breakpoint."}
+        {task.progress && ` It was ${task.progress}.`}
       </>
     );
   }
-  if (status === "paused" || request === "pause") return "Ready. It starts when the run is resumed.";
-  if (status === "queued") return "Ready. It starts when a worker takes the run.";
+  if (wait.on !== "slot") return READY[wait.on];
   return `Waits for a free slot: this graph makes ${plural(document.max_concurrency ?? 4, "model call")} at a time.`;
 }
