@@ -12,11 +12,11 @@ from pydantic import BaseModel
 from editor.graph.fallbacks import plan
 from editor.graph.problems import quoted
 from editor.graph.schema import Document
-from editor.graph.task_types import ApprovalTask, Task
+from editor.graph.task_types import ApprovalTask, PlannerTask, Task
 from runs.engine.status import TaskStatus
 from runs.models import ByHand, Run, Step, StepKind, StepStatus, TaskRun, Upload
 from runs.reuse.lineage import did_its_own_work, lineage
-from runs.reuse.precedent import worth_of
+from runs.reuse.precedent import added_tasks, worth_of
 from runs.reuse.staleness import Edits, Setting
 from runs.tools.inputs import UPLOAD
 
@@ -89,13 +89,19 @@ class Forecaster:
             for task_id in layer:
                 self._outlooks[task_id] = self._outlook(self._now.tasks[task_id])
         self._doubt_readers()
-        calls = (
-            step
-            for past in self._pasts
-            for step in finished_calls(past.run)
-            if self._used.get(step.task_id) is past and self._outlooks[step.task_id].verdict == "reused"
-        )
+        saved = [(past, self._reused_from(past)) for past in self._pasts]
+        calls = (step for past, names in saved for step in finished_calls(past.run) if step.task_id in names)
         return Forecast(source_id=self._pasts[0].run.id, tasks=self._outlooks, saving=saving_of(calls))
+
+    def _reused_from(self, past: Past) -> set[str]:
+        """With the tasks that reused planners added, which no document holds."""
+        names = [
+            name
+            for name, used in self._used.items()
+            if used is past and self._outlooks[name].verdict == "reused"
+        ]
+        planners = [name for name in names if isinstance(self._now.tasks[name], PlannerTask)]
+        return {*names, *(task["id"] for name in planners for task in added_tasks(past.rows[name].data))}
 
     def _outlook(self, task: Task) -> Outlook:
         if task.id in self._pins:

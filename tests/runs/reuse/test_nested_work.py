@@ -9,7 +9,6 @@ from tests.graphs import chain, graph, task
 from tests.installation import task_of, wait_until
 from tests.provider import Reply
 from tests.reruns import deterministic, forecast, rerun, results, reused, verdicts
-from tests.tool_use import use
 
 TOO_LONG = Reply(status=400, error={"message": "This model's maximum context length is 8192 tokens."})
 
@@ -20,7 +19,9 @@ def assert_free_again(site, provider, first, document):
     for _ in range(2):
         again = rerun(site, provider, first, document)
         assert (provider.calls, results(again)) == ([], results(first))
-        assert reused(again) == {name for name, (status, _) in results(first).items() if status == "completed"}
+        assert reused(again) == {
+            name for name, (status, _) in results(first).items() if status == "completed"
+        }
         first = again
     return first
 
@@ -34,7 +35,11 @@ def test_debates_inside_a_mapped_subgraph_pay_only_for_the_new_item_or_the_new_r
 
     def script(call):
         is_ruling = "response_format" in call.body
-        return json.dumps(json.loads(deterministic(call)) | {"converged": False}) if is_ruling else deterministic(call)
+        return (
+            json.dumps(json.loads(deterministic(call)) | {"converged": False})
+            if is_ruling
+            else deterministic(call)
+        )
 
     provider.script = script
     first = site.finish(mapped("['A', 'B']", 2))
@@ -58,7 +63,7 @@ def test_a_team_is_reused_whichever_member_finished_first(site, provider):
     script_agents(provider, lead=[plan, FINISH, "A shed."], ann=lambda _: slow)
     document = team()
     last = assert_free_again(site, provider, site.finish(document), document)
-    script_agents(provider, lead=[FINISH, "A better shed."])
+    script_agents(provider, lead=[FINISH, "A better shed."], bob=["A slate roof."])
     document["agents"][2]["system_prompt"] = "Use slate."
     assert rerun(site, provider, last, document)["output"] == "A better shed."
     assert [speaker(call) for call in provider.calls] == ["bob", "ann", "lead", "lead"]
@@ -74,7 +79,7 @@ def test_a_planner_and_the_tasks_that_it_added_are_reused(site, provider):
 
 
 def test_a_condensed_conversation_and_a_fallback_model_are_reused_without_their_failures(site, provider):
-    look = use("list_files")
+    look = Reply(deltas=[{"tool_calls": [{"function": {"name": "list_files", "arguments": "{}"}}]}])
     script_agents(
         provider,
         writer=[look, TOO_LONG, "Done"],
@@ -96,7 +101,9 @@ def test_a_reusing_run_that_is_paused_and_then_killed_pays_for_no_old_answer(ins
         return graph(task("t0"), each, task("last", "map", include_upstream=False), max_concurrency=1)
 
     site, holds = installation.serve(), {"new": threading.Event(), "newer": threading.Event()}
-    provider.script = lambda call: Reply(f"Answer {len(provider.calls)}", hold=holds.get(provider.prompts[-1]))
+    provider.script = lambda call: Reply(
+        f"Answer {len(provider.calls)}", hold=holds.get(provider.prompts[-1])
+    )
     first = site.finish(mapped(["x", "x", "y"]))
     provider.script = lambda call: Reply("Fresh answer", hold=holds.get(provider.prompts[-1]))
     provider.calls.clear()
