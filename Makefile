@@ -13,6 +13,7 @@ run: .venv/installed $(FRONT_END)
 install: .venv/installed $(FRONT_END)
 	$(BIN)/python -m tests.chromium
 	$(BIN)/python -m tests.bubblewrap
+	$(BIN)/python -m tests.services
 
 # Whole files, in order, so that each process starts Chromium once.
 test: install lint

@@ -8,7 +8,7 @@ import django
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError
 
-from swarm_site.home import home_path, setup_lock
+from swarm_site.home import home_path
 
 if TYPE_CHECKING:
     from django.contrib.auth.models import User
@@ -31,13 +31,14 @@ def bootstrap() -> "User":
 
 
 def prepare_data_folder() -> "User":
-    from django.conf import settings
     from django.contrib.auth.models import User
     from django.core.management import call_command
     from django.db import connection
     from django.db.migrations.executor import MigrationExecutor
 
-    with setup_lock(settings.SWARM_HOME):
+    from swarm_site.reaching import setting_up_alone
+
+    with setting_up_alone():
         # Even with nothing to do, `migrate` rebuilds every model's state, which would slow each command.
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):

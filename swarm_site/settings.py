@@ -5,8 +5,10 @@ import environ
 from csp.constants import NONCE, NONE, SELF
 
 from editor.graph.schema import MAX_BYTES
+from swarm_site import proxy, services
 from swarm_site.environment import dollar_amount, limit, whole_number
-from swarm_site.home import data_folder, secret_key
+from swarm_site.home import data_folder
+from swarm_site.proxy import *  # noqa: F403
 
 django_stubs_ext.monkeypatch()  # Lets annotations such as ModelAdmin[Run] be evaluated.
 env = environ.Env()
@@ -26,11 +28,15 @@ SWARM_PROVIDER_LIMITS = {  # For the provider that the environment describes.
 SWARM_TOOL_CONCURRENCY = whole_number("SWARM_TOOL_CONCURRENCY", 4)
 SWARM_SHELL_MEMORY_MB = whole_number("SWARM_SHELL_MEMORY_MB", 2048)
 SWARM_KNOWN_TOOLS = "runs.tools.registry.known_names"
-MEDIA_ROOT = SWARM_HOME / "files"  # Artifacts. No URL serves this folder.
+SWARM_WORKER_RUNS = whole_number("SWARM_WORKER_RUNS", 200)
+SWARM_DRAIN_SECONDS = whole_number("SWARM_DRAIN_SECONDS", 25)
+MEDIA_ROOT = services.files_folder(SWARM_HOME)  # Artifacts. No URL serves this folder.
+STORAGES = services.storages()
 
-SECRET_KEY = secret_key(SWARM_HOME)
+SECRET_KEY = services.shared_secret_key(SWARM_HOME)
+SWARM_KEY_FINGERPRINT = services.key_fingerprint(SECRET_KEY)
 DEBUG = False
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("SWARM_ALLOWED_HOSTS", default=[])]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *proxy.public_hosts, *env.list("SWARM_ALLOWED_HOSTS", default=[])]
 
 INSTALLED_APPS = [
     "swarm_site",  # First, so that its runserver command wins.
@@ -75,22 +81,11 @@ TEMPLATES = [
     }
 ]
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": SWARM_HOME / "swarm.sqlite3",
-        "OPTIONS": {
-            # `swarm run` shares this file with `swarm serve`, and SQLite has one writer.
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 30,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-        },
-    }
-}
+DATABASES = {"default": services.database(SWARM_HOME)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-CHANNEL_LAYERS = {
-    "default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 1000}}
-}
+SWARM_REDIS_URL = services.redis_url()
+SWARM_REDIS_OPTIONS = services.REDIS_OPTIONS
+CHANNEL_LAYERS = {"default": services.channel_layer(SWARM_REDIS_URL, SWARM_KEY_FINGERPRINT)}
 TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"

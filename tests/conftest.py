@@ -2,8 +2,10 @@ import pytest
 from hypothesis import settings
 from rest_framework.test import APIClient
 
+from tests import services
 from tests.installation import Installation
 from tests.provider import ScriptedProvider
+from tests.settings import DATABASES, ON_POSTGRESQL
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -23,8 +25,36 @@ def provider(shared_provider):
 
 
 @pytest.fixture(scope="session")
-def shared_site(tmp_path_factory, shared_provider):
-    site = Installation(tmp_path_factory.mktemp("site"), shared_provider.environment)
+def postgres():
+    """A real server. `postgres.new_database()` gives a value for SWARM_DATABASE_URL."""
+    if not services.installed():
+        pytest.skip(services.MISSING)
+    with services.Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def redis(postgres):
+    with services.Redis() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    if ON_POSTGRESQL:
+        DATABASES["default"]["PORT"] = request.getfixturevalue("postgres").port
+
+
+def database_environment(request):
+    """With SWARM_TEST_POSTGRESQL=1, every test runs on PostgreSQL and Redis."""
+    if not ON_POSTGRESQL:
+        return {}
+    return services.shared_environment(request.getfixturevalue("postgres"), request.getfixturevalue("redis"))
+
+
+@pytest.fixture(scope="session")
+def shared_site(request, tmp_path_factory, shared_provider):
+    site = Installation(tmp_path_factory.mktemp("site"), shared_provider.environment | database_environment(request))
     yield site.serve()
     site.close()
 
@@ -41,9 +71,9 @@ def site(shared_site, provider):
 
 
 @pytest.fixture
-def installation(tmp_path, provider):
+def installation(request, tmp_path, provider):
     """A data folder whose default provider is the scripted one. Nothing is started yet."""
-    installation = Installation(tmp_path, provider.environment)
+    installation = Installation(tmp_path, provider.environment | database_environment(request))
     yield installation
     installation.close()
 

@@ -3,11 +3,13 @@ more than the rest of a task."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property, partial
+from itertools import chain
 from operator import itemgetter
 from typing import Any
 
 from django.db import connections, models
 
+ROWS_AT_ONCE = 500
 AS_THEY_ARE = (
     models.CharField,
     models.TextField,
@@ -34,15 +36,23 @@ class Upsert:
         self._values_of = itemgetter(*(field.attname for field in self._fields))
 
     @cached_property
-    def _sql(self) -> str:
+    def _sql(self) -> tuple[str, str, str]:
+        """What comes before the rows, one row, and what comes after."""
         quote = connections["default"].ops.quote_name
         columns = {field.name: quote(str(field.column)) for field in self._fields}
         unique = self._meta.constraints[0].fields  # type: ignore[attr-defined]
         updates = [f"{column} = excluded.{column}" for name, column in columns.items() if name not in unique]
+        target = [
+            # PostgreSQL limits the size of an index entry, so there it holds a hash of any unbounded text.
+            f"md5({columns[name]})"
+            if connections["default"].vendor == "postgresql" and isinstance(self._meta.get_field(name), models.TextField)
+            else columns[name]
+            for name in unique
+        ]
         return (
-            f"INSERT INTO {quote(self._meta.db_table)} ({', '.join(columns.values())}) "
-            f"VALUES ({', '.join(['%s'] * len(columns))}) "
-            f"ON CONFLICT ({', '.join(columns[name] for name in unique)}) DO UPDATE SET {', '.join(updates)}"
+            f"INSERT INTO {quote(self._meta.db_table)} ({', '.join(columns.values())}) VALUES ",
+            f"({', '.join(['%s'] * len(columns))})",
+            f" ON CONFLICT ({', '.join(target)}) DO UPDATE SET {', '.join(updates)}",
         )
 
     def __call__(self, rows: Sequence[Mapping[str, Any]]) -> None:
@@ -56,5 +66,12 @@ class Upsert:
                 adapt = adapter(field, connection)
                 for row in values:
                     row[index] = None if row[index] is None else adapt(row[index])
+        head, one_row, tail = self._sql
         with connection.cursor() as cursor:
-            cursor.executemany(self._sql, values)
+            if connection.vendor == "sqlite":
+                cursor.executemany(head + one_row + tail, values)
+                return
+            # There `executemany` opens a pipeline, in which a frozen worker would keep its locks for ever.
+            for start in range(0, len(values), ROWS_AT_ONCE):
+                some = values[start : start + ROWS_AT_ONCE]
+                cursor.execute(head + ", ".join([one_row] * len(some)) + tail, list(chain.from_iterable(some)))
