@@ -42,6 +42,7 @@ def test_routing_and_memory_are_set_up_in_forms_and_explained_in_the_run(page, s
         "1 completed"
     )
     expect(page.get_by_role("region", name="Recalled")).to_contain_text("Move the router away")
+    expect(editor.card("Ticket")).to_contain_text("auto → network")
     page.get_by_role("button", name="Bad answer").click()
     expect(page.get_by_role("button", name="Bad answer")).to_have_attribute("aria-pressed", "true")
     page.get_by_role("link", name=f"run {first['id'][:8]}").scroll_into_view_if_needed()

@@ -2,6 +2,7 @@ import { Handle, type NodeProps, Position } from "@xyflow/react";
 import { TriangleAlert } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { outcomesOf } from "../graph/branches";
+import { castOf } from "../graph/cast";
 import { titleOf } from "../graph/document";
 import { outputTop } from "../graph/geometry";
 import { STATUSES } from "../ui/StatusBadge";
@@ -33,6 +34,9 @@ export const TaskCard = memo(function TaskCard({ data, isConnectable, tag }: Tas
   const outcomes = outcomesOf(task);
   const state = useTaskStates((states) => states.get(task.id));
   const { icon: Icon, byline, gist } = typeOf(task);
+  // Routing or a hand-off chose it. A map's items can each have another.
+  const worker = "agent_id" in task && !task.for_each && state?.agent_id?.split(" › ").at(-1);
+  const taker = worker && worker !== castOf(task)[0] && worker;
   return (
     <div
       className="task-card"
@@ -47,7 +51,10 @@ export const TaskCard = memo(function TaskCard({ data, isConnectable, tag }: Tas
       <div className="task-title" dir="auto">
         {titleOf(task)}
       </div>
-      <div className="task-byline truncate">{byline(task)}</div>
+      <div className="task-byline truncate">
+        {byline(task)}
+        {taker && ` → ${taker}`}
+      </div>
       {state ? (
         <StatusLine {...state} />
       ) : (

@@ -3,6 +3,7 @@ import type { Status } from "../ui/StatusBadge";
 
 export interface TaskState {
   status: Status;
+  agent_id?: string | null;
   progress?: string;
   blocked_by?: readonly string[];
   reused?: boolean;

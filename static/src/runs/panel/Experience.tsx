@@ -2,12 +2,18 @@ import { RecallStep } from "../../memory/memorySteps";
 import { type Choice, ChoiceView } from "../../routing/ChoiceView";
 import { Thumbs } from "../../routing/Thumbs";
 import { useRun } from "../live/liveRun";
-import type { Step, TaskDetail } from "../run";
+import type { Part, Step, TaskDetail } from "../run";
 import { PartRow } from "../work/PartCard";
 import { Section } from "./parts";
 
 export function RouteStep({ step }: { step: Step }) {
   return step.result && <ChoiceView choice={step.result as Choice} unfolded />;
+}
+
+function readable(part: Part) {
+  if (part.kind !== "confidence" || !part.data) return part;
+  const { confidence, reason } = part.data as { confidence: number; reason: string };
+  return { ...part, summary: `${confidence}: ${reason}` };
 }
 
 /** Why this agent did the work, what it was reminded of, and how sure it was. */
@@ -25,7 +31,7 @@ export function Experience({ work }: { work: TaskDetail }) {
         <Section title="Confidence">
           <ol className="part-rows plain-list">
             {doubts.map((part) => (
-              <PartRow key={part.key} part={part} label={part.title} />
+              <PartRow key={part.key} part={readable(part)} label={part.title} />
             ))}
           </ol>
         </Section>
