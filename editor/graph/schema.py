@@ -15,6 +15,7 @@ MAX_TASKS = 10_000
 MAX_BYTES = 20 * 1024 * 1024
 
 FileKind = Literal["document", "table", "archive"]
+Policy = Literal["critical_path", "priority", "topological"]
 
 
 class Variable(Part):
@@ -96,6 +97,7 @@ class Document(Part):
     title: str = ""
     description: str = ""
     max_concurrency: int = Field(4, ge=1, le=1000)
+    policy: Policy = Field("critical_path", description="Which of the ready tasks gets a free slot.")
     output: str = Field("", description="The run's result. Empty means the summaries of the last tasks.")
     merge_calls: bool = Field(False, description="Identical model calls in flight share one answer.")
     cache_hours: float | None = Field(

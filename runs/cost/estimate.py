@@ -1,6 +1,5 @@
 """What the next run is likely to cost, going by the last ones."""
 
-from contextlib import suppress
 from statistics import median
 
 from pydantic import BaseModel, Field
@@ -9,7 +8,7 @@ from editor.graph.schema import Document
 from editor.models import Graph
 from runs.engine.status import RunStatus
 from runs.llm.endpoint import ProviderSetupError
-from runs.pinning import pin_models
+from runs.pinning import Pins, pin_models
 
 RUNS_CONSULTED = 20
 
@@ -38,16 +37,22 @@ def substance(document: dict[str, object]) -> object:
     return document.get("agents"), [task | {"position": None} for task in tasks]
 
 
+def todays_models(document: Document) -> Pins | None:
+    try:
+        return pin_models(document, rehearsal=False)
+    except ProviderSetupError:
+        return None
+
+
 def estimate_for(graph: Graph) -> Estimate:
     """Only whole, fresh runs count, since one that reused or skipped work says little about the next."""
     whole = graph.runs.filter(status=RunStatus.COMPLETED, rehearsal=False, source=None, steering={})
     recent = list(whole.defer("inputs", "output")[:RUNS_CONSULTED])
     if not recent:
         return Estimate(runs=0, version=None, edited=False, cost_usd=None, tokens=None, seconds=None)
-    version, current = recent[0].version, None
+    version = recent[0].version
     recent = [run for run in recent if run.version_id == version.id]
-    with suppress(ProviderSetupError):
-        current = pin_models(Document.model_validate(version.document), rehearsal=False)
+    current = todays_models(Document.model_validate(version.document))
     # A batch may have tried other models, whose prices say nothing about the usual ones.
     models = current if any(run.agent_models == current for run in recent) else recent[0].agent_models
     runs = [run for run in recent if run.agent_models == models]

@@ -5,7 +5,7 @@ It does no I/O and reads no clock, so a test or a simulation can drive it as the
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from operator import itemgetter
 
 from runs.engine.plan import Completion, Grant, Instruction, Node, Refuse, Start
@@ -42,6 +42,12 @@ class Scheduler:
         self._held: dict[str, int] = {}  # Has exactly the tasks that are running or working ahead.
         self._wanted: Counter[str] = Counter()
         self._woken: set[str] = set()
+
+    def rank(self, order: Iterable[str]) -> None:
+        """Grant slots in this order from now on. It may name tasks that a growth is about to add."""
+        self._ranks = {task_id: rank for rank, task_id in enumerate(order)}
+        for heap in self._heaps.values():
+            heap[:] = sorted((self._ranks[task_id], task_id) for _, task_id in heap)
 
     def want_slot(self, task_id: str) -> None:
         self._wanted[task_id] += 1

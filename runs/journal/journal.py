@@ -200,6 +200,15 @@ class Journal:
             self.touch(self._parts[task_id, key])
         return self._parts[task_id, key]
 
+    @property
+    def parts(self) -> Iterable[TaskPart]:
+        return self._parts.values()
+
+    @property
+    def latest_steps(self) -> Iterable[Step]:
+        """The last attempt at each step that this holder has loaded or made."""
+        return self._latest.values()
+
     def has_part(self, task_id: str, key: str) -> bool:
         return (task_id, key) in self._parts
 

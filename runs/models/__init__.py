@@ -13,6 +13,7 @@ from runs.models.provider import Provider
 from runs.models.run import ByHand, Event, Request, Run, Standing, TaskRun
 from runs.models.step import Message, Step, StepKind, StepStatus
 from runs.models.tool_server import ToolServer
+from runs.models.track_record import TrackRecord
 
 __all__ = [
     "Artifact",
@@ -46,6 +47,7 @@ __all__ = [
     "TaskPart",
     "TaskRun",
     "ToolServer",
+    "TrackRecord",
     "Turn",
     "Upload",
     "Variant",

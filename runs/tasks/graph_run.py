@@ -19,6 +19,7 @@ from runs.engine.scheduler import Scheduler
 from runs.engine.status import TaskStatus
 from runs.engine.stops import AwaitingPerson, Suspended
 from runs.models import PartKind, Standing
+from runs.prediction.predictor import Predictor
 from runs.steering.course import Course
 from runs.tasks.executors import execute
 from runs.tasks.loops import with_loops
@@ -40,11 +41,12 @@ class GraphRun:
         inputs: Mapping[str, Any],
         row_of: Callable[[Task], Standing],
         on_move: Callable[[Any], None],
+        predictor: Predictor,
         outer: Scope | None = None,
         prefix: str = "",
         course: Course | None = None,
     ) -> None:
-        self._course = course
+        self._course, self._predictor = course, predictor
         self.prefix, self._outer, self._row_of, self._on_move = prefix, outer, row_of, on_move
         self._changes = recorded_changes(document, row_of)
         self.added_by = {
@@ -67,6 +69,7 @@ class GraphRun:
 
     def _scheduler(self) -> Scheduler:
         nodes = nodes_of(self.document, self._changes)
+        nodes = {name: nodes[name] for name in self._predictor.order(self.document, nodes, self.prefix)}
         nodes = self._course.nodes(self.document, nodes) if self._course else nodes
         statuses = {task_id: TaskStatus(row.status) for task_id, row in self._rows.items()}
         outcomes = {task_id: outcome_of(result.summary) for task_id, result in self.results.items()}
@@ -86,7 +89,7 @@ class GraphRun:
         def on_move(_: Standing) -> None:
             outer.report(f"{len(inner.results):,} of {len(inner.document.tasks):,} tasks")
 
-        inner = GraphRun(document, inputs, row_of, on_move, outer, prefix)
+        inner = GraphRun(document, inputs, row_of, on_move, self._predictor, outer, prefix)
         inner.run = self.run
         return inner
 
@@ -96,6 +99,7 @@ class GraphRun:
         self.added_by |= {task.id: planner for task in change.added}
         self.document = self._grown()
         self.prompter = Prompter(self.document, self.prompter.inputs, self.results, self.note_reading)
+        self.scheduler.rank(self._predictor.order(self.document, nodes_of(self.document, {}), self.prefix))
         self._limit()
 
     def _grown(self) -> Document:

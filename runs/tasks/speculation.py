@@ -5,7 +5,7 @@ its steps done, so a guess can change the time and the cost of a run but never a
 """
 
 import copy
-from collections import ChainMap, Counter, defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -16,30 +16,24 @@ from editor.graph.schema import Document
 from editor.graph.task_types import ConditionTask, DebateTask, SingleTask, Task, TemplateTask, wanted_outcomes
 from runs.engine.status import TaskStatus
 from runs.engine.stops import Suspended
-from runs.models import Run, TaskRun
+from runs.models import Run
+from runs.prediction.predictor import Predictor
 from runs.reuse.staleness import Setting
 from runs.steering.hand_written import hand_written
 from runs.steering.wishes import Steering
 from runs.tasks.graph_run import GraphRun, perform
 from runs.tasks.scope import FAILURES
 
-RUNS_CONSULTED = 20
 WORKING_AHEAD = "started early, on a guess"
 
 
-def likely_outcomes(run: Run, document: Document) -> dict[str, str]:
+def likely_outcomes(run: Run, document: Document, predictor: Predictor) -> dict[str, str]:
     """For each condition that opts in, its commonest outcome of late, or else its first."""
     conditions = [task for task in document.tasks if isinstance(task, ConditionTask) and task.speculate]
     if not conditions or run.rehearsal or Steering.of(run).alone:
         return {}
-    recent = Run.objects.filter(graph=run.graph_id, rehearsal=False).values_list("id", flat=True)
-    rows = TaskRun.objects.filter(
-        run__in=list(recent[:RUNS_CONSULTED]), status=TaskStatus.COMPLETED, by_hand=""
-    )
-    seen = Counter(
-        rows.filter(task_id__in=[task.id for task in conditions]).values_list("task_id", "summary")
-    )
-    return {task.id: max(task.outcomes(), key=lambda outcome: seen[task.id, outcome]) for task in conditions}
+    chances = {task.id: predictor.outcomes(task) for task in conditions}
+    return {task_id: max(each, key=each.__getitem__) for task_id, each in chances.items()}
 
 
 class Speculation:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from django.utils import timezone
+
 from editor.graph.nesting import every_graph
 from editor.graph.problems import GraphError
 from editor.graph.routing import is_routed
@@ -19,6 +21,9 @@ from runs.llm.gateway import Gateway
 from runs.llm.sharing import InFlight, Sharing
 from runs.models import Request, Run, Step, TaskPart, TaskRun
 from runs.pinning import endpoints_for
+from runs.prediction.history import History
+from runs.prediction.observing import observations
+from runs.prediction.predictor import Predictor, takes_time
 from runs.reuse.forecast import setting_of
 from runs.reuse.precedent import Precedent
 from runs.reuse.staleness import Edits
@@ -52,7 +57,7 @@ class Stored:
     tariffs: Tariffs
     inputs: dict[str, Any]
     precedent: Precedent | None
-    guesses: dict[str, str]
+    history: History
 
     @classmethod
     def load(cls, run: Run) -> "Stored":
@@ -69,7 +74,7 @@ class Stored:
             tariffs_for(run.agent_models.values()),
             inputs_of(run),
             precedent_of(run, document),
-            likely_outcomes(run, document),
+            History.of(run.graph_id) if takes_time(document) else History(),
         )
 
 
@@ -131,8 +136,14 @@ class Execution:
             stored.run, stored.tasks, stored.parts, stored.steps, writer, stored.precedent
         )
         self._course = Course(journal)
+        self._predictor, self._since = Predictor(stored.history, stored.run.agent_models), timezone.now()
         self._graph = GraphRun(
-            stored.document, stored.inputs, lambda task: journal.task(task.id), on_move, course=self._course
+            stored.document,
+            stored.inputs,
+            lambda task: journal.task(task.id),
+            on_move,
+            self._predictor,
+            course=self._course,
         )
         self.driver = self._graph.driver
         seconds = min(LONGEST_REHEARSED_CALL_SECONDS, REHEARSAL_SECONDS / len(stored.tasks)) * paced
@@ -145,7 +156,7 @@ class Execution:
         self._toolbox = new_toolbox(journal, self.driver, passage, writer.call)
         self._experience = experience_for(journal, stored.document)
         self._graph.run = RunContext(journal, self.driver, self.gateway, self._toolbox, self._experience)
-        for condition, outcome in stored.guesses.items():
+        for condition, outcome in likely_outcomes(stored.run, stored.document, self._predictor).items():
             self.driver.after_each_turn.append(Speculation(self._graph, condition, outcome).look)
         # With nowhere to keep results, every further call would be money lost.
         self.journal.failure.add_done_callback(lambda _: self.stop(at_once=True))
@@ -169,6 +180,15 @@ class Execution:
             return Ending(outcome, output=self._graph.prompter.output())
         except GraphError as error:
             return Ending(RunStatus.FAILED, str(error))
+
+    def learn(self) -> None:
+        """Add the tasks that ended to the graph's history. It blocks, and is called once the run is released."""
+        run, document = self.journal.run, self._graph.document
+        if run.rehearsal or run.replay or self.journal.failure.done() or not takes_time(document):
+            return
+        if seen := list(observations(self.journal, document, self._predictor, self._since)):
+            task_count = sum(len(graph.tasks) for _, graph in every_graph(document))
+            History.record(run.graph_id, run.agent_models, seen, task_count)
 
     def obey(self, orders: Orders) -> None:
         if self.driver.finished:

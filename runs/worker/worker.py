@@ -123,6 +123,7 @@ class Worker:
             ending = await self._execute(run, paced=paced)
             await self.writer.call(partial(leases.release, run, **vars(ending)))
             await announce_change(run.id)
+            await self._learn_from(run)
             if ending.outcome in (RunStatus.COMPLETED, RunStatus.FAILED):
                 # Not on the writer's thread, where a large run would hold up the others' commits.
                 await database_sync_to_async(index_run, thread_sensitive=False)(run.id)
@@ -134,6 +135,13 @@ class Worker:
             self._executions.pop(run.id, None)
             del self._held[run.id]
             self.nudge()
+
+    async def _learn_from(self, run: Run) -> None:
+        try:
+            if execution := self._executions.get(run.id):
+                await self.writer.call(execution.learn)
+        except Exception:
+            logger.exception("The timings of run %s could not be added to its graph's history", run.id)
 
     async def _execute(self, run: Run, *, paced: bool) -> Ending:
         try:
