@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import Any, Literal
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -16,7 +17,7 @@ from editor.graph.task_types import ApprovalTask, PlannerTask, Task
 from runs.engine.status import TaskStatus
 from runs.models import ByHand, Run, Step, StepKind, StepStatus, TaskRun, Upload
 from runs.reuse.lineage import did_its_own_work, lineage
-from runs.reuse.precedent import added_tasks, worth_of
+from runs.reuse.precedent import FALLBACK, added_tasks, same_models, worth_of
 from runs.reuse.staleness import Edits, Setting
 from runs.tools.inputs import UPLOAD
 
@@ -73,14 +74,27 @@ class Past:
     run: Run
     rows: dict[str, TaskRun]
     edits: Edits
+    models_now: Mapping[str, Any]
+
+    @cached_property
+    def lost_fallbacks(self) -> set[str]:
+        """Editing an agent's fallback models matters only to the tasks that one of them answered."""
+        then, now = self.run.agent_models, self.models_now
+        if then == now:
+            return set()
+        calls = finished_calls(self.run).filter(key__contains=FALLBACK).values_list("task_id", "agent_id")
+        return {
+            task_id for task_id, agent_id in calls if not same_models(agent_id, then, now, fallbacks=True)
+        }
 
 
 class Forecaster:
     def __init__(self, source: Run, now: Setting, fresh: Collection[str], pins: Mapping[str, str]) -> None:
         self._now, self._fresh, self._pins = now, fresh, pins
         self._pasts = [
-            Past(run, rows, Edits(setting_of(run), now)) for run, rows, _ in lineage(source, now.tasks)
-        ] or [Past(source, {}, Edits(now, now))]
+            Past(run, rows, Edits(setting_of(run), now), now.models)
+            for run, rows, _ in lineage(source, now.tasks)
+        ] or [Past(source, {}, Edits(now, now), now.models)]
         self._used: dict[str, Past] = {}
         self._outlooks: dict[str, Outlook] = {}
 
@@ -119,6 +133,8 @@ class Forecaster:
         past = self._used[task.id] = nearest if passed_over else next(finishers, nearest)
         if reason := past.edits.reason(task.id):
             return Outlook(verdict="stale", reason=reason)
+        if task.id in past.lost_fallbacks:
+            return Outlook(verdict="stale", reason="A fallback model answered it, and those models changed.")
         row = past.rows[task.id]
         if not (passed_over or did_its_own_work(row)):
             last_time = {TaskStatus.FAILED: "failed", TaskStatus.COMPLETED: "had a hand-written result"}

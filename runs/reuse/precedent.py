@@ -15,6 +15,7 @@ from runs.steering.wishes import Steering
 
 OVERFLOW = {"overflow": True}  # The footprint of a request that was too long for its model.
 ITEM_NUMBER = re.compile(r"(?<![^/])item-\d+")
+FALLBACK = "/fallback-"  # In the key of a call to a fallback model.
 GONE = ""  # Stands for any task that the graph no longer has, so that a renamed one finds its steps.
 
 
@@ -113,16 +114,17 @@ def is_on_offer(step: Step, earlier: Run, run: Run, *, faithful: bool) -> bool:
     if step.status != StepStatus.COMPLETED and step.footprint != OVERFLOW:
         return False
     if step.kind == StepKind.MODEL:
-        return same_models(step.agent_id, earlier, run, fallbacks="/fallback-" in step.key)
+        by_fallback = FALLBACK in step.key
+        return same_models(step.agent_id, earlier.agent_models, run.agent_models, fallbacks=by_fallback)
     return bool(step.footprint) if step.kind == StepKind.TOOL else faithful
 
 
-def same_models(agent_id: str, earlier: Run, run: Run, *, fallbacks: bool = False) -> bool:
+def same_models(agent_id: str, then: Mapping[str, Any], now: Mapping[str, Any], *, fallbacks: bool) -> bool:
     """A request names its provider, but that name may now stand for another server."""
     if fallbacks:
-        names = [name for name in earlier.agent_models if name.startswith(agent_id)]
-    elif agent_id in run.agent_models:
+        names = [agent_id, *(name for name in then if name.startswith(f"{agent_id} (fallback "))]
+    elif agent_id in now:
         names = [agent_id]
     else:  # It may have been renamed.
-        return earlier.agent_models.get(agent_id) in run.agent_models.values()
-    return all(earlier.agent_models.get(name) == run.agent_models.get(name) for name in names)
+        return then.get(agent_id) in now.values()
+    return all(then.get(name) == now.get(name) for name in names)

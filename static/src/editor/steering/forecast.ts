@@ -15,6 +15,8 @@ interface Staleness {
   rehearsal: boolean;
   outlooks: ReadonlyMap<string, Outlook>;
   staleCount: number;
+  /** Some task is stale or pinned. */
+  isEdited?: boolean;
 }
 
 export const useStaleness = create<Staleness>(() => ({
@@ -26,9 +28,9 @@ export const useStaleness = create<Staleness>(() => ({
 /** Only for a task that is stale, or may be. An unedited graph has none, whatever its approvals and memory. */
 export const useDoubt = (id: string) =>
   useStaleness(
-    useShallow(({ outlooks, staleCount }) => {
+    useShallow(({ outlooks, isEdited }) => {
       const outlook = outlooks.get(id);
-      return staleCount && (outlook?.verdict === "stale" || outlook?.verdict === "depends")
+      return isEdited && (outlook?.verdict === "stale" || outlook?.verdict === "depends")
         ? outlook
         : undefined;
     }),
@@ -50,8 +52,9 @@ export function useForecasting(graphId: string) {
         );
         const outlooks = new Map(Object.entries(forecast?.tasks ?? {}));
         const staleCount = [...outlooks.values()].filter(({ verdict }) => verdict === "stale").length;
+        const isEdited = staleCount > 0 || usePins.getState().pins.size > 0;
         hasRun = forecast !== null;
-        useStaleness.setState({ sourceId: forecast?.source_id, rehearsal, outlooks, staleCount });
+        useStaleness.setState({ sourceId: forecast?.source_id, rehearsal, outlooks, staleCount, isEdited });
       } catch (error) {
         useStaleness.setState({ outlooks: new Map(), staleCount: 0 });
         if ((error as ApiError).status !== 400) throw error; // The same graph would be refused again.
