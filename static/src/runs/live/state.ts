@@ -43,9 +43,7 @@ export function startingState({ tasks, ...run }: Run): RunState {
 
 /** Takes the server's word for the whole run, unless events have already told of something newer. */
 export function withSnapshot(state: RunState, snapshot: Run): RunState {
-  // No event tells of a step, and the first events of one can overtake the reply that does.
-  if (snapshot.last_event < state.run.last_event)
-    return { ...state, run: { ...state.run, course: snapshot.course } };
+  if (snapshot.last_event < state.run.last_event) return state;
   if (snapshot.last_event === state.run.last_event) {
     const { output, models, course } = snapshot;
     return { ...state, run: { ...state.run, output, models, course } };

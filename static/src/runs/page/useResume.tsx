@@ -19,7 +19,11 @@ export function useControl(
   const { id } = useRun();
   return useMutation({
     mutationFn: (options: ResumeOptions) => api.post<Run>(runPath(id, action), options),
-    onSuccess: (run) => live.accept(run),
+    onSuccess(reply) {
+      live.accept(reply);
+      // No event tells of a step, and the first events of one can overtake this reply.
+      live.store.setState(({ run }) => ({ run: { ...run, course: reply.course } }));
+    },
     onError,
   });
 }
