@@ -26,7 +26,9 @@ def setting_up_alone() -> Iterator[None]:
         direct = psycopg.connect(**connection.get_connection_params(), autocommit=True)
     except psycopg.Error as error:
         cause = " ".join(str(error).split())
-        raise ImproperlyConfigured(f"Cannot use the database that SWARM_DATABASE_URL names: {cause}") from None
+        raise ImproperlyConfigured(
+            f"Cannot use the database that SWARM_DATABASE_URL names: {cause}"
+        ) from None
     with direct:
         if (encoding := direct.info.parameter_status("server_encoding")) != "UTF8":
             raise ImproperlyConfigured(

@@ -15,7 +15,11 @@ from swarm_site.home import secret_key
 
 SHORTEST_SECRET_KEY = 50
 # The timeout also ends a connection whose other end vanished without closing it.
-REDIS_OPTIONS: dict[str, Any] = {"socket_timeout": 2, "socket_connect_timeout": 2, "health_check_interval": 15}
+REDIS_OPTIONS: dict[str, Any] = {
+    "socket_timeout": 2,
+    "socket_connect_timeout": 2,
+    "health_check_interval": 15,
+}
 
 
 def service_url(name: str, schemes: tuple[str, ...], example: str, module: str) -> str:
@@ -24,7 +28,9 @@ def service_url(name: str, schemes: tuple[str, ...], example: str, module: str) 
     if url and not url.startswith(tuple(f"{scheme}://" for scheme in schemes)):
         raise ImproperlyConfigured(f"{name} must be an address such as {example}.")
     if url and not find_spec(module):
-        raise ImproperlyConfigured(f"{name} needs an extra. Install it with: pip install 'swarm-canvas[scale]'")
+        raise ImproperlyConfigured(
+            f"{name} needs an extra. Install it with: pip install 'swarm-canvas[scale]'"
+        )
     return url
 
 
@@ -98,7 +104,9 @@ def storages() -> dict[str, Any]:
     except ValueError:
         options = None
     if not isinstance(options, dict):
-        raise ImproperlyConfigured('SWARM_STORAGE_OPTIONS must be a JSON object, such as {"bucket_name": "swarm"}.')
+        raise ImproperlyConfigured(
+            'SWARM_STORAGE_OPTIONS must be a JSON object, such as {"bucket_name": "swarm"}.'
+        )
     backend = os.environ.get("SWARM_STORAGE", "").strip() or "django.core.files.storage.FileSystemStorage"
     return {
         "default": {"BACKEND": backend, "OPTIONS": options},

@@ -36,7 +36,13 @@ STORAGES = services.storages()
 SECRET_KEY = services.shared_secret_key(SWARM_HOME)
 SWARM_KEY_FINGERPRINT = services.key_fingerprint(SECRET_KEY)
 DEBUG = False
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *proxy.public_hosts, *env.list("SWARM_ALLOWED_HOSTS", default=[])]
+ALLOWED_HOSTS = [
+    "localhost",
+    "127.0.0.1",
+    "[::1]",
+    *proxy.public_hosts,
+    *env.list("SWARM_ALLOWED_HOSTS", default=[]),
+]
 
 INSTALLED_APPS = [
     "swarm_site",  # First, so that its runserver command wins.

@@ -54,7 +54,9 @@ def database_environment(request):
 
 @pytest.fixture(scope="session")
 def shared_site(request, tmp_path_factory, shared_provider):
-    site = Installation(tmp_path_factory.mktemp("site"), shared_provider.environment | database_environment(request))
+    site = Installation(
+        tmp_path_factory.mktemp("site"), shared_provider.environment | database_environment(request)
+    )
     yield site.serve()
     site.close()
 

@@ -48,7 +48,9 @@ class Service:
 
     def launch(self, *command, **options):
         with (self.folder / "log").open("a") as log:
-            self.process = subprocess.Popen(map(str, command), cwd=self.folder, stdout=log, stderr=log, **options)
+            self.process = subprocess.Popen(
+                map(str, command), cwd=self.folder, stdout=log, stderr=log, **options
+            )
 
         def is_ready():
             assert self.process.poll() is None, (self.folder / "log").read_text()
@@ -82,7 +84,9 @@ class Postgres(Service):
         super().__init__()
         self.durable, self.numbers, self.has_template = durable, itertools.count(), False
         # It refuses to run as root.
-        self.account = {"user": "postgres", "group": "postgres", "extra_groups": []} if os.geteuid() == 0 else {}
+        self.account = (
+            {"user": "postgres", "group": "postgres", "extra_groups": []} if os.geteuid() == 0 else {}
+        )
         if self.account:
             shutil.chown(self.folder, "postgres")
         options = ["--username=swarm", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync"]

@@ -45,7 +45,8 @@ class Upsert:
         target = [
             # PostgreSQL limits the size of an index entry, so there it holds a hash of any unbounded text.
             f"md5({columns[name]})"
-            if connections["default"].vendor == "postgresql" and isinstance(self._meta.get_field(name), models.TextField)
+            if connections["default"].vendor == "postgresql"
+            and isinstance(self._meta.get_field(name), models.TextField)
             else columns[name]
             for name in unique
         ]
@@ -74,4 +75,6 @@ class Upsert:
             # There `executemany` opens a pipeline, in which a frozen worker would keep its locks for ever.
             for start in range(0, len(values), ROWS_AT_ONCE):
                 some = values[start : start + ROWS_AT_ONCE]
-                cursor.execute(head + ", ".join([one_row] * len(some)) + tail, list(chain.from_iterable(some)))
+                cursor.execute(
+                    head + ", ".join([one_row] * len(some)) + tail, list(chain.from_iterable(some))
+                )

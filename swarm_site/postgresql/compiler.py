@@ -18,7 +18,9 @@ def parsing(node: Any) -> Any:
     if isinstance(inner, Parsed):
         return node
     node = node.copy()
-    node.set_source_expressions([parsing(inner) if isinstance(inner, KeyTransform) else Parsed(inner), *others])
+    node.set_source_expressions(
+        [parsing(inner) if isinstance(inner, KeyTransform) else Parsed(inner), *others]
+    )
     return node
 
 

@@ -19,7 +19,9 @@ class EscapingDumper(StrDumperUnknown):
 class RestoringLoader(Loader):
     def load(self, data: Buffer) -> str:
         text = str(data, "utf-8")
-        return ESCAPED.sub(lambda match: "\0" if match[1] == "0" else ESCAPE, text) if ESCAPE in text else text
+        return (
+            ESCAPED.sub(lambda match: "\0" if match[1] == "0" else ESCAPE, text) if ESCAPE in text else text
+        )
 
 
 @cache
