@@ -3,7 +3,7 @@
 import asyncio
 import itertools
 import json
-from typing import Any
+from typing import Any, ClassVar
 from urllib.parse import parse_qs
 from uuid import UUID
 
@@ -24,6 +24,7 @@ class RunSocket(AsyncWebsocketConsumer):
     holder = ""
     watched: str | None = None
     ticker: asyncio.Task[None] | None = None
+    tickers: ClassVar[set[asyncio.Task[None]]] = set()  # The more sockets there are, the less often each asks.
 
     async def connect(self) -> None:
         self.run_id: UUID = self.scope["url_route"]["kwargs"]["run_id"]
@@ -35,6 +36,8 @@ class RunSocket(AsyncWebsocketConsumer):
             self.groups = [watchers_of(self.run_id)]  # Channels leaves these on disconnect.
             await self.channel_layer.group_add(self.groups[0], self.channel_name)
             self.ticker = asyncio.create_task(self.reconcile())
+            self.tickers.add(self.ticker)
+            self.ticker.add_done_callback(self.tickers.discard)
 
     async def disconnect(self, code: int) -> None:
         if self.ticker:
@@ -69,7 +72,7 @@ class RunSocket(AsyncWebsocketConsumer):
             if not await self.catch_up():
                 return
             await self.renew_watch(from_start=tick % TICKS_BETWEEN_RESENDS == 0)
-            await asyncio.sleep(RECONCILE_SECONDS)
+            await asyncio.sleep(RECONCILE_SECONDS * min(1 + len(self.tickers) / 15, 4))
 
     async def renew_watch(self, *, from_start: bool) -> None:
         if self.holder and self.watched is not None:

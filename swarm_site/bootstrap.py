@@ -1,5 +1,6 @@
 """Brings a data folder to a usable state: migrated, and with an owner."""
 
+import gc
 import os
 import sys
 from typing import TYPE_CHECKING
@@ -13,9 +14,12 @@ from swarm_site.home import home_path
 if TYPE_CHECKING:
     from django.contrib.auth.models import User
 
+YOUNG_OBJECTS = 50_000  # At Python's 700, a large run has the collector walk the whole heap again and again.
+
 
 def bootstrap() -> "User":
     """Set Django up, and return the owner. A faulty set-up ends the command with status 2."""
+    gc.set_threshold(YOUNG_OBJECTS)
     os.environ["DJANGO_SETTINGS_MODULE"] = "swarm_site.settings"
     try:
         django.setup()

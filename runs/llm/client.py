@@ -1,5 +1,7 @@
 """Talks to one provider, through the OpenAI SDK."""
 
+import asyncio
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +19,9 @@ from runs.llm.endpoint import Endpoint
 from runs.llm.errors import ProviderError, RequestRejectedError, TransientError
 
 CONNECT_SECONDS = 10
+CROWD = 100
+CAUGHT_UP_SECONDS = 0.001  # A chunk that took this long was waited for.
+REST_SECONDS_A_STREAM, LONGEST_REST_SECONDS = 0.001, 0.4
 
 
 class BareOpenAI(openai.AsyncOpenAI):
@@ -32,7 +37,7 @@ class BareOpenAI(openai.AsyncOpenAI):
 
 class Client:
     def __init__(self, endpoint: Endpoint) -> None:
-        self._endpoint = endpoint
+        self._endpoint, self._streams = endpoint, 0
         self._habits: defaultdict[str, ModelHabits] = defaultdict(ModelHabits)
         self._sdk = (openai.AsyncOpenAI if endpoint.from_environment else BareOpenAI)(
             base_url=endpoint.base_url,
@@ -90,8 +95,11 @@ class Client:
             "/chat/completions", body=body, cast_to=object, stream=True, stream_cls=openai.AsyncStream[object]
         )
         async with chunks:
-            async for chunk in chunks:
-                assembly.add(chunk)
+            self._streams += 1
+            try:
+                await self._collect(chunks, assembly)
+            finally:
+                self._streams -= 1
         if assembly.finish_reason not in (None, "error"):
             return
         content_type = chunks.response.headers.get("content-type", "")
@@ -103,6 +111,16 @@ class Client:
         raise TransientError(
             f"Provider {quoted(self._endpoint.name)} broke off before its answer was finished."
         )
+
+    async def _collect(self, chunks: Any, assembly: Assembly) -> None:
+        """In a crowd of streams, let chunks pile up between reads: waking for each costs more than parsing it."""
+        read_at = time.monotonic()
+        async for chunk in chunks:
+            assembly.add(chunk)
+            if self._streams > CROWD:
+                if time.monotonic() - read_at > CAUGHT_UP_SECONDS and not assembly.finish_reason:
+                    await asyncio.sleep(min(self._streams * REST_SECONDS_A_STREAM, LONGEST_REST_SECONDS))
+                read_at = time.monotonic()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

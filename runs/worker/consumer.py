@@ -1,6 +1,7 @@
 """The worker's place on the channel layer. Messages are only hints: the database says what there is to do."""
 
 import asyncio
+import gc
 import importlib
 import logging
 from contextlib import suppress
@@ -47,6 +48,7 @@ async def work_until(stop: asyncio.Event, grace_seconds: float) -> None:
     listening = asyncio.create_task(listener.handle())
     # Now, so that the first run does not stall every page while the SDK loads.
     await asyncio.to_thread(importlib.import_module, "runs.llm.client")
+    gc.freeze()  # What is loaded by now stays, and a collection that skips it does not stall the pages.
     while not stop.is_set():
         await tidy_files()
         with suppress(TimeoutError):

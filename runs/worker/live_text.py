@@ -21,6 +21,7 @@ Streams = Mapping[tuple[str, int], Assembly]
 class Watch:
     until: float = 0
     sent: dict[tuple[str, int], str] = field(default_factory=dict)
+    characters: dict[tuple[str, int], int] = field(default_factory=dict)
 
 
 class LiveText:
@@ -40,7 +41,9 @@ class LiveText:
         while await self._watched.wait():
             for (run_id, task_id), watch in list(self._watches.items()):
                 for step, assembly in list(self._find_streams(run_id, task_id).items()):
-                    await self._send(run_id, task_id, step, assembly.visible_text()[0], watch)
+                    if step not in watch.sent or watch.characters[step] != assembly.characters:
+                        watch.characters[step] = assembly.characters
+                        await self._send(run_id, task_id, step, assembly.visible_text()[0], watch)
             self._watches = {
                 key: watch for key, watch in self._watches.items() if watch.until > time.monotonic()
             }
