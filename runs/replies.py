@@ -68,7 +68,8 @@ class RunListing(RunState):
     graph_id: UUID
     graph_title: str
     version: int = Field(validation_alias=AliasPath("version", "number"))
-    rehearsal: bool
+    rehearsal: bool = Field(description="It calls no provider, so it is true for a replay too.")
+    replay: bool
     source_id: UUID | None
     created_at: Time
     last_event: int

@@ -65,7 +65,7 @@ class Pins(BaseModel):
 
 def latest_source(graph: Graph) -> Run | None:
     """A real run if there is one, since that is what saves money."""
-    runs = graph.runs.exclude(steering__has_key="alone")
+    runs = graph.runs.filter(replay=False).exclude(steering__has_key="alone")
     return runs.filter(rehearsal=False).first() or runs.first()
 
 

@@ -1,6 +1,7 @@
 """Two runs side by side."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 from pydantic import Field
@@ -65,7 +66,7 @@ def rows_of(run: Run) -> dict[str, dict[str, Any]]:
     return {row["task_id"]: {**row, "usage": row} for row in rows}
 
 
-def result_of(row: dict[str, Any] | None) -> str:
+def result_of(row: Mapping[str, Any] | None) -> str:
     return row["summary"] or row["error"] if row else ""
 
 

@@ -28,7 +28,6 @@ class Excerpt(Reply):
 
 
 class FoundRun(RunListing):
-    replay: bool
     excerpt: Excerpt | None = None
 
 

@@ -1,6 +1,7 @@
 """Finds runs by their text, their graph's name or the start of their id."""
 
 import re
+from typing import TypeVar
 from uuid import UUID
 
 from django.db import connection
@@ -12,6 +13,7 @@ from runs.finding.indexing import catch_up
 from runs.finding.words import Term, terms_in
 from runs.models import Run, RunWords
 
+Runs = TypeVar("Runs", bound=QuerySet[Run])
 FEW = 2000
 
 
@@ -35,7 +37,7 @@ def with_id_start(text: str) -> QuerySet[Run]:
     return Run.objects.filter(id__range=[UUID(digits.ljust(32, digit)) for digit in "0f"])
 
 
-def search_runs(runs: QuerySet[Run], text: str) -> QuerySet[Run]:
+def search_runs(runs: Runs, text: str) -> Runs:
     text = text.strip().encode(errors="replace").decode()
     graphs = Graph.objects.filter(Q(name__icontains=text) | Q(title__icontains=text))
     named = list(graphs.values_list("id", flat=True))

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from django.template.loader import render_to_string
 from django.utils.html import escape, format_html
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
@@ -56,7 +56,7 @@ class Page:
     def _prose(self, text: str) -> SafeString:
         if len(text) > LONGEST_PARSED or text.lstrip().startswith(("{", "[\n")):
             return format_html("<pre>{}</pre>", text)
-        return mark_safe(self._markdown.render(text))
+        return SafeString(self._markdown.render(text))
 
     def _section(self, section: Section) -> dict[str, Any]:
         return {

@@ -40,7 +40,7 @@ class Recorder:
         """`wants_content` is asked about each path, since a report needs only some files."""
         run, secrets = self._run, Secrets()
         # Steps before messages, so that in a run that is going no step lacks its own.
-        steps = list(run.steps.values())
+        steps: list[Any] = list(run.steps.values())
         messages, places = self._messages()
         latest = {path: content for (path, _), content in self._versions.items()}
         data = {

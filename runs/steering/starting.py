@@ -53,6 +53,8 @@ def earlier_run(run_id: UUID, run: Run, user: Any) -> Run:
     earlier = Run.objects.visible_to(user).filter(id=run_id).first()
     if earlier is None:
         raise Refusal(f"There is no run {run_id} to take results from.", "unknown_run")
+    if earlier.replay:
+        raise Refusal("That run was a replay, and its results feed no other run.", "replay")
     if earlier.rehearsal and not run.rehearsal:
         raise Refusal(
             "That run was a rehearsal, and its stand-in results never feed a real run.", "rehearsal"

@@ -8,6 +8,7 @@ from swarm_site.cli import (
     answering,
     batching,
     embedding,
+    exporting,
     files,
     planning,
     pricing,
@@ -26,6 +27,7 @@ app = typer.Typer(
 app.add_typer(serving.commands)
 app.add_typer(running.commands)
 app.add_typer(steering.commands)
+app.add_typer(exporting.commands)
 app.add_typer(answering.commands)
 app.add_typer(files.commands)
 app.add_typer(planning.commands)

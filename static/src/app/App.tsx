@@ -10,6 +10,7 @@ import { Toasts } from "../ui/toasts";
 
 const BatchesPage = lazy(() => import("../batches/BatchesPage"));
 const BatchPage = lazy(() => import("../batches/BatchPage"));
+const ComparePage = lazy(() => import("../runs/compare/ComparePage"));
 const DashboardPage = lazy(() => import("../dashboard/DashboardPage"));
 const EditorPage = lazy(() => import("../editor/EditorPage"));
 const HomePage = lazy(() => import("../home/HomePage"));
@@ -32,6 +33,7 @@ export function App() {
               <Route path="/" component={HomePage} />
               <Route path="/runs/" component={HistoryPage} />
               <Route path="/runs/:id/" component={RunPage} />
+              <Route path="/runs/:id/compare/:other/" component={ComparePage} />
               <Route path="/graphs/:id/" component={EditorPage} />
               <Route path="/graphs/:id/dashboard/" component={DashboardPage} />
               <Route path="/batches/" component={BatchesPage} />

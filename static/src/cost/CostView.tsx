@@ -79,7 +79,11 @@ export function CostView() {
     refetchInterval: isActive(run) && REFRESH_MILLISECONDS,
   });
   if (run.rehearsal)
-    return <p className="panel-content muted">A rehearsal calls no model, and costs nothing.</p>;
+    return (
+      <p className="panel-content muted">
+        A {run.replay ? "replay" : "rehearsal"} calls no model, and costs nothing.
+      </p>
+    );
   const failed = breakdown.data?.failed_attempts;
   const cached = run.cached_tokens ? `\n${formatNumber(run.cached_tokens)} of the input from a cache` : "";
   const budgets = [

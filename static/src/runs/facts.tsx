@@ -1,4 +1,4 @@
-import { Drama } from "lucide-react";
+import { CassetteTape, Drama } from "lucide-react";
 import { formatDuration, formatNumber } from "../ui/format";
 import { StatusBadge } from "../ui/StatusBadge";
 import { useNow } from "../ui/TimeAgo";
@@ -15,6 +15,21 @@ export function RehearsalBadge() {
     <span className="badge accent">
       <Drama size={12} aria-hidden />
       Rehearsal
+    </span>
+  );
+}
+
+type Kind = Pick<Run, "rehearsal" | "replay">;
+
+export const kindOf = ({ rehearsal, replay }: Kind) => (replay ? "Replay" : rehearsal ? "Rehearsal" : "Run");
+
+/** Marks a run that called no model. */
+export function KindBadge({ run }: { run: Kind }) {
+  if (!run.replay) return run.rehearsal && <RehearsalBadge />;
+  return (
+    <span className="badge accent">
+      <CassetteTape size={12} aria-hidden />
+      Replay
     </span>
   );
 }

@@ -17,6 +17,18 @@ const RUN_STATUSES: Run["status"][] = [
   "cancelled",
 ];
 
+const KINDS = new Map<string | null, string[][]>([
+  ["real", [["rehearsal", "false"]]],
+  [
+    "rehearsal",
+    [
+      ["rehearsal", "true"],
+      ["replay", "false"],
+    ],
+  ],
+  ["replay", [["replay", "true"]]],
+]);
+
 /** Midnight in the reader's own time zone, or "" for something that is not a day. */
 function midnight(day: string | null, daysLater = 0) {
   const date = new Date(`${day}T00:00`);
@@ -28,7 +40,8 @@ function midnight(day: string | null, daysLater = 0) {
 export function useHistoryAddress() {
   const address = useAddress();
   const wanted = [
-    ...["search", "graph", "status", "rehearsal", "cursor"].map((name) => [name, address.get(name) ?? ""]),
+    ...["search", "graph", "status", "cursor"].map((name) => [name, address.get(name) ?? ""]),
+    ...(KINDS.get(address.get("kind")) ?? []),
     ["created_after", midnight(address.get("from"))],
     ["created_before", midnight(address.get("to"), 1)],
   ];
@@ -58,7 +71,7 @@ export function Filters() {
   });
   return (
     <div className="history-filters row wrap">
-      <SearchInput label="Search runs" {...bind("search")} />
+      <SearchInput label="Search runs" placeholder="Search inputs, results and errors" {...bind("search")} />
       <Select aria-label="Graph" {...bind("graph")}>
         <option value="">All graphs</option>
         {chosenGraph && !graphs.some(({ id }) => id === chosenGraph) && (
@@ -78,10 +91,11 @@ export function Filters() {
           </option>
         ))}
       </Select>
-      <Select aria-label="Kind" {...bind("rehearsal")}>
+      <Select aria-label="Kind" {...bind("kind")}>
         <option value="">Any kind</option>
-        <option value="false">Real runs</option>
-        <option value="true">Rehearsals</option>
+        <option value="real">Real runs</option>
+        <option value="rehearsal">Rehearsals</option>
+        <option value="replay">Replays</option>
       </Select>
       <div className="history-days row">
         <Input type="date" aria-label="From" {...bind("from")} />

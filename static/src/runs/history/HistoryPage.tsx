@@ -1,6 +1,7 @@
 import { keepPreviousData } from "@tanstack/react-query";
-import { ChevronLeft, ChevronRight, History, SearchX } from "lucide-react";
-import { Link } from "wouter";
+import { ChevronLeft, ChevronRight, GitCompareArrows, History, SearchX } from "lucide-react";
+import { useState } from "react";
+import { Link, useLocation } from "wouter";
 import { useGet } from "../../api/queries";
 import type { Schemas } from "../../api/types";
 import { Page } from "../../app/Page";
@@ -9,18 +10,28 @@ import { Button } from "../../ui/Button";
 import { EmptyState } from "../../ui/EmptyState";
 import { Loaded } from "../../ui/Loading";
 import { TimeAgo } from "../../ui/TimeAgo";
-import { describeRunUsage, Elapsed, RehearsalBadge, RunStatusBadge } from "../facts";
-import { isActive, type RunListing } from "../run";
+import { comparePath, type Dated } from "../compare/address";
+import { describeRunUsage, Elapsed, KindBadge, RunStatusBadge } from "../facts";
+import { isActive } from "../run";
 import { Filters, useHistoryAddress } from "./Filters";
 import "./history.css";
 
 const REFRESH_MILLISECONDS = { active: 2000, idle: 10_000 };
 
-function RunTable({ runs }: { runs: RunListing[] }) {
+interface RunTableProps {
+  runs: Schemas["RunPage"]["results"];
+  chosen: Dated[];
+  onChoose(chosen: Dated[]): void;
+}
+
+function RunTable({ runs, chosen, onChoose }: RunTableProps) {
   return (
     <table className="history">
       <thead>
         <tr>
+          <th className="history-choice">
+            <span className="visually-hidden">Compare</span>
+          </th>
           <th className="history-status">Status</th>
           <th>Graph</th>
           <th className="history-started">Started</th>
@@ -32,6 +43,20 @@ function RunTable({ runs }: { runs: RunListing[] }) {
       <tbody>
         {runs.map((run) => (
           <tr key={run.id}>
+            <td className="history-choice">
+              <label>
+                <input
+                  type="checkbox"
+                  aria-label={`Compare run ${run.id.slice(0, 8)}`}
+                  checked={chosen.some(({ id }) => id === run.id)}
+                  onChange={({ target }) =>
+                    onChoose(
+                      target.checked ? [...chosen.slice(-1), run] : chosen.filter(({ id }) => id !== run.id),
+                    )
+                  }
+                />
+              </label>
+            </td>
             <td>
               <RunStatusBadge run={run} />
             </td>
@@ -40,12 +65,19 @@ function RunTable({ runs }: { runs: RunListing[] }) {
                 <Link href={`/runs/${run.id}/`} className="row-link truncate">
                   {run.graph_title}
                 </Link>
-                {run.rehearsal && <RehearsalBadge />}
+                <KindBadge run={run} />
                 <span className="muted small grow truncate roomy-only">
                   v{run.version}
                   {run.reason && ` · ${run.reason}`}
                 </span>
               </div>
+              {run.excerpt && (
+                <p className="history-excerpt muted small">
+                  {run.excerpt.place}: {run.excerpt.before}
+                  <mark>{run.excerpt.found}</mark>
+                  {run.excerpt.after}
+                </p>
+              )}
             </td>
             <td className="muted truncate">
               <TimeAgo time={run.created_at} />
@@ -92,14 +124,33 @@ export default function HistoryPage() {
     refetchInterval: ({ state }) =>
       REFRESH_MILLISECONDS[state.data?.results.some(isActive) ? "active" : "idle"],
   });
+  const [chosen, setChosen] = useState<Dated[]>([]);
+  const [, navigate] = useLocation();
+  const compare = (
+    <>
+      {chosen.length < 2 && (
+        <span className="muted small roomy-only">
+          Tick {chosen.length ? "one more run" : "two runs"} to compare
+        </span>
+      )}
+      <Button
+        icon={GitCompareArrows}
+        variant={chosen.length < 2 ? undefined : "primary"}
+        disabled={chosen.length < 2}
+        onClick={() => navigate(comparePath(chosen))}
+      >
+        Compare
+      </Button>
+    </>
+  );
   return (
-    <Page title="Runs">
+    <Page title="Runs" actions={compare}>
       <div className="stack">
         <Filters />
         <Loaded query={page}>
           {({ results, previous, next }) => (
             <>
-              {results.length ? <RunTable runs={results} /> : <NoRuns />}
+              {results.length ? <RunTable runs={results} chosen={chosen} onChoose={setChosen} /> : <NoRuns />}
               {(previous || next) && (
                 <nav className="history-pages row" aria-label="Pages">
                   <Button

@@ -8,7 +8,7 @@ import { boxesOf, centreOf, taskBox } from "../../graph/geometry";
 const JUMP_PIXELS = 150;
 const READABLE_ZOOM = 0.8;
 
-/** Inside a canvas: frames the graph again when it grows, or when a wide panel comes or goes. */
+/** Inside a canvas: frames the graph again when it grows, or when a wide panel or the timeline comes or goes. */
 export function KeepInView({ document, selectedId }: { document: Document; selectedId: string | null }) {
   const camera = useCamera();
   const width = useViewportStore((viewport) => viewport.width);
@@ -19,11 +19,13 @@ export function KeepInView({ document, selectedId }: { document: Document; selec
     if (selected && hasNarrowed) camera.centre(centreOf(taskBox(selected)), { zoom: READABLE_ZOOM });
     else if (openingView(document, { width, height }).zoom < 1 || count < 20) camera.fit(boxesOf(document));
   });
-  const before = useRef({ width, count });
+  const before = useRef({ width, height, count });
   useEffect(() => {
-    const change = before.current.width && width - before.current.width;
-    if (Math.abs(change) > JUMP_PIXELS || count !== before.current.count) reframe(change < 0);
-    before.current = { width, count };
-  }, [width, count]);
+    const was = before.current;
+    const jump =
+      was.width && [width - was.width, height - was.height].find((by) => Math.abs(by) > JUMP_PIXELS);
+    if (jump || count !== was.count) reframe((jump ?? 0) < 0);
+    before.current = { width, height, count };
+  }, [width, height, count]);
   return null;
 }

@@ -31,7 +31,7 @@ export function RunAgain() {
           graphId={run.graph_id}
           document={graph.data.document}
           inputs={run.inputs}
-          preferRehearsal={run.rehearsal}
+          preferRehearsal={run.rehearsal && !run.replay}
           onShowTask={(id) => navigate(editorPath(run.graph_id, id))}
           onClose={graph.reset}
         />

@@ -5,15 +5,17 @@ import { ThemeMenu } from "../../app/ThemeMenu";
 import { TopBar, usePageTitle } from "../../app/TopBar";
 import { announce } from "../../ui/announcer";
 import { STATUSES } from "../../ui/StatusBadge";
-import { RehearsalBadge, RunStatusBadge } from "../facts";
+import { KindBadge, kindOf, RunStatusBadge } from "../facts";
 import { useRun } from "../live/liveRun";
 import { editorPath } from "../run";
+import { TimelineButton } from "../timeline/TimelineDock";
 import { RunAgain } from "./RunAgain";
 import { RunControls } from "./RunControls";
+import { RunMenu } from "./RunMenu";
 
 export function RunBar() {
   const run = useRun();
-  const state = `${run.rehearsal ? "Rehearsal" : "Run"} ${STATUSES[run.status].label.toLowerCase()}`;
+  const state = `${kindOf(run)} ${STATUSES[run.status].label.toLowerCase()}`;
   usePageTitle(`${run.graph_title} · ${state}`);
   useEffect(() => announce(state), [state]);
   return (
@@ -21,9 +23,11 @@ export function RunBar() {
       <div className="run-title row grow">
         <h1 className="truncate">{run.graph_title}</h1>
         <RunStatusBadge run={run} />
-        {run.rehearsal && <RehearsalBadge />}
+        <KindBadge run={run} />
       </div>
       <div className="run-actions row">
+        <TimelineButton />
+        <RunMenu />
         <ThemeMenu />
         <Link href={editorPath(run.graph_id)} className="button">
           <Pencil size={14} aria-hidden />

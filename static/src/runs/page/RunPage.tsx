@@ -13,6 +13,8 @@ import { LiveRun, LiveRunContext, useLiveRun, useRunState } from "../live/liveRu
 import { RunPanel } from "../panel/RunPanel";
 import { TaskPanel } from "../panel/TaskPanel";
 import { type Run, runPath } from "../run";
+import { TimelineDock } from "../timeline/TimelineDock";
+import { useWoundBack } from "../timeline/windingBack";
 import { cardState } from "./drawing";
 import { KeepInView } from "./KeepInView";
 import { RunBar } from "./RunBar";
@@ -24,7 +26,7 @@ function RunCanvas() {
   const { store } = useLiveRun();
   const { document, definitions, selectedId, select } = useRunGraph();
   const waitWording = useWaitWording();
-  const states = useMemo<TaskStates>(
+  const present = useMemo<TaskStates>(
     () => ({
       get: (id) =>
         cardState(store.getState().tasks.get(id), definitions.get(id), waitWording(id, store.getState())),
@@ -35,6 +37,7 @@ function RunCanvas() {
     }),
     [store, definitions, waitWording],
   );
+  const states = useWoundBack(present);
   const selected = useRunState(({ tasks }) => (selectedId === null ? undefined : tasks.get(selectedId)));
   const path = useMemo(
     () => (selected?.status === "blocked" ? [...selected.blocked_by, selected.id] : undefined),
@@ -60,6 +63,7 @@ function RunLayout() {
           <div className="run-canvas">
             <RunCanvas />
           </div>
+          <TimelineDock />
         </div>
         {/* Hidden rather than removed, so that its tab and search are still there on the way back. */}
         <section className="run-panel" aria-label="Run" hidden={selectedId !== null}>

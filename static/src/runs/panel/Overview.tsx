@@ -9,6 +9,7 @@ import { describeRunUsage, Elapsed } from "../facts";
 import { useRun, useRunState } from "../live/liveRun";
 import { useRunGraph } from "../page/runGraph";
 import { SaveFinalGraph } from "../page/SaveFinalGraph";
+import { ReplayNotice } from "../replay/ReplayNotice";
 import { handlingOf, type RunTask } from "../run";
 import { BlockedChain, farthestBlocked } from "./explanations";
 import { BAR_ORDER, Progress } from "./Progress";
@@ -55,7 +56,8 @@ export function Overview() {
   const [failed, underWay] = [having("failed"), [...having("waiting"), ...having("running")]];
   return (
     <div className="panel-content stack">
-      {run.rehearsal && (
+      {run.replay && <ReplayNotice />}
+      {run.rehearsal && !run.replay && (
         <Notice>This is a rehearsal. A stand-in writes the answers, and nothing is spent.</Notice>
       )}
       <Lineage />

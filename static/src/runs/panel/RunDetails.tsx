@@ -29,7 +29,9 @@ export function RunDetails() {
         <Facts
           facts={Object.entries(run.models).map(([agent, { provider, model }]) => [
             agent,
-            run.rehearsal ? "Rehearsal stand-in" : `${model} (${provider})`,
+            run.rehearsal && !run.replay
+              ? "Rehearsal stand-in"
+              : `${model} (${run.replay ? "recorded" : provider})`,
           ])}
         />
       </Section>

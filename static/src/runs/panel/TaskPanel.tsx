@@ -8,7 +8,7 @@ import { TaskSteering } from "../../steering/TaskSteering";
 import { IconButton } from "../../ui/Button";
 import { Loaded } from "../../ui/Loading";
 import { StatusBadge } from "../../ui/StatusBadge";
-import { describeUsage, Elapsed, RehearsalBadge } from "../facts";
+import { describeUsage, Elapsed, KindBadge } from "../facts";
 import { useRun, useRunState } from "../live/liveRun";
 import { useRunGraph } from "../page/runGraph";
 import { editorPath, type RunTask } from "../run";
@@ -92,7 +92,7 @@ export function TaskPanel({ id }: { id: string }) {
           {part ? nameOf(part) : titleById(id)}
           {part?.kind === "item" && <span className="muted"> {part.title}</span>}
         </h2>
-        {run.rehearsal && <RehearsalBadge />}
+        <KindBadge run={run} />
         <OriginTag reused={task.reused} by_hand={task.by_hand} />
         <StatusBadge status={task.status} />
         <IconButton
