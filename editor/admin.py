@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 
+from editor.access import Access
 from editor.graph.formats.reading import read
 from editor.graph.formats.writing import to_yaml
 from editor.graph.loading import parse_document
@@ -55,13 +56,14 @@ class GraphAdmin(admin.ModelAdmin[Graph]):
     search_fields = ["name", "title", "description", "owner__username"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Graph]:
-        return Graph.objects.visible_to(request.user).defer("document")
+        return Graph.objects.visible_to(request.user, Access.OWN).defer("document")
 
     def save_model(self, request: HttpRequest, obj: Graph, form: Any, change: bool) -> None:
         if change:
             Graph.objects.get(pk=obj.pk).snapshot()
         obj.set_document(Document.model_validate(obj.document))
         obj.save()
+        obj.shares.filter(user=obj.owner).delete()  # It may have just changed hands.
 
     @admin.display
     def canvas(self, graph: Graph) -> str:
@@ -84,7 +86,7 @@ class GraphVersionAdmin(admin.ModelAdmin[GraphVersion]):
     search_fields = ["name", "graph__name", "graph__title"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[GraphVersion]:
-        versions = GraphVersion.objects.filter(graph__in=Graph.objects.visible_to(request.user))
+        versions = GraphVersion.objects.filter(graph__in=Graph.objects.visible_to(request.user, Access.OWN))
         return versions.select_related("graph").defer("document", "graph__document")
 
     def has_add_permission(self, request: HttpRequest) -> bool:

@@ -8,6 +8,7 @@ from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
 
+from editor.access import SHAREABLE, Access
 from editor.graph.schema import Document
 from editor.graph.validation import require_storable
 
@@ -19,11 +20,14 @@ class StaleRevision(Exception):
 
 
 class GraphQuerySet(models.QuerySet["Graph"]):
-    def visible_to(self, user: AbstractBaseUser | AnonymousUser) -> "GraphQuerySet":
-        """Includes deleted graphs, whose runs can still be read."""
+    def visible_to(self, user: Any, access: Access = Access.VIEW) -> "GraphQuerySet":
+        """Those that the user has at least this access to. Includes deleted graphs, whose runs can still be read."""
         if not user.is_authenticated:
             return self.none()
-        return self.all() if getattr(user, "is_superuser", False) else self.filter(owner_id=user.pk)
+        if user.is_superuser:
+            return self.all()
+        shares = Share.objects.filter(user_id=user.pk, access__in=access.and_above())
+        return self.filter(models.Q(owner_id=user.pk) | models.Q(id__in=shares.values("graph")))
 
     def named(self, owner: AbstractBaseUser | AnonymousUser, name: str) -> "Graph | None":
         return self.filter(owner_id=owner.pk, name=name, deleted_at=None).order_by("created_at").first()
@@ -63,6 +67,12 @@ class Graph(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("graph-page", args=[self.pk])
 
+    def access_of(self, user: Any) -> Access | None:
+        if user.is_superuser or user.pk == self.owner_id:
+            return Access.OWN
+        share = self.shares.filter(user_id=user.pk).first()
+        return Access(share.access) if share else None
+
     def set_document(self, document: Document) -> None:
         require_storable(document)
         self.document = document.as_json()
@@ -92,7 +102,8 @@ class Graph(models.Model):
         return self._version_of(document.as_json() if document else self.document, name)
 
     def _lock(self) -> None:
-        self.refresh_from_db(from_queryset=Graph.objects.select_for_update())
+        every_field = [field.attname for field in self._meta.concrete_fields]  # Deferred ones too.
+        self.refresh_from_db(fields=every_field, from_queryset=Graph.objects.select_for_update())
 
     def _version_of(self, document: dict[str, Any], name: str = "") -> "GraphVersion":
         latest = self.versions.first()
@@ -107,6 +118,18 @@ class Graph(models.Model):
         return self.versions.create(
             number=number, name=name, document=document, task_count=len(document["tasks"])
         )
+
+
+class Share(models.Model):
+    graph = models.ForeignKey(Graph, models.CASCADE, related_name="shares", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    access = models.CharField(max_length=4, choices=[(each.value, each.capitalize()) for each in SHAREABLE])
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["graph", "user"], name="one_share_for_a_person")]
+
+    def __str__(self) -> str:
+        return f"{self.user} may {self.access}"
 
 
 class VersionQuerySet(models.QuerySet["GraphVersion"]):

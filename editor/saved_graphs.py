@@ -1,5 +1,7 @@
 """Finds the saved graphs that a document's SUBGRAPH tasks name but that it does not carry."""
 
+from collections.abc import Collection
+
 from django.contrib.auth.models import AbstractBaseUser, AnonymousUser
 
 from editor.graph.nesting import with_subgraphs
@@ -17,11 +19,22 @@ def pin(graph: Graph) -> Subgraph:
     return Subgraph(version=version.number, document=Document.model_validate(version.document))
 
 
-def with_saved_subgraphs(document: Document, user: AbstractBaseUser | AnonymousUser) -> Document:
-    """Each is pinned as it is now."""
+def with_saved_subgraphs(
+    document: Document, owner: AbstractBaseUser | AnonymousUser, audience: Collection[int] = ()
+) -> Document:
+    """Each is one of the owner's, pinned as it is now, that every user in the audience may see."""
 
     def find(name: str) -> Subgraph | None:
-        graph = Graph.objects.named(user, name)
-        return pin(graph) if graph else None
+        graph = Graph.objects.named(owner, name)
+        if graph is None or set(audience) - set(graph.shares.values_list("user", flat=True)):
+            return None
+        return pin(graph)
 
     return with_subgraphs(document, find)
+
+
+def completed_for(graph: Graph, document: Document) -> Document:
+    """The copies end up in this graph's versions. An editor must not get at a private graph by naming it."""
+    if not any(task.type == "SUBGRAPH" for task in document.tasks):
+        return document
+    return with_saved_subgraphs(document, graph.owner, list(graph.shares.values_list("user", flat=True)))

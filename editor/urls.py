@@ -1,11 +1,12 @@
 from django.urls import path
 
-from editor.api import cards, documents, graphs
+from editor.api import cards, documents, graphs, shares
 
 urlpatterns = [
     path("graphs/", graphs.GraphsView.as_view()),
     path("graphs/<uuid:graph_id>/", graphs.GraphView.as_view()),
     path("graphs/<uuid:graph_id>/restore/", graphs.GraphRestoreView.as_view()),
+    path("graphs/<uuid:graph_id>/shares/", shares.shares),
     path("graphs/<uuid:graph_id>/pin/", graphs.PinView.as_view()),
     path("graphs/<uuid:graph_id>/versions/", graphs.VersionsView.as_view()),
     path("graphs/<uuid:graph_id>/versions/<int:number>/", graphs.VersionView.as_view()),

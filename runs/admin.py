@@ -10,10 +10,12 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
+from editor.access import Access
 from runs.cost.breakdown import breakdown
 from runs.cost.wording import describe_cost
 from runs.finding.search import search_runs
 from runs.models import Batch, Run, Step, TaskRun
+from runs.models.action import actions_on
 from runs.models.run import Metered
 
 INLINE_TASKS = 200
@@ -67,7 +69,9 @@ class PartOfRun(Record):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         rows: QuerySet[Any] = super().get_queryset(request)  # type: ignore[misc]
         return (
-            rows if request.user.is_superuser else rows.filter(run__in=Run.objects.visible_to(request.user))
+            rows
+            if request.user.is_superuser
+            else rows.filter(run__in=Run.objects.visible_to(request.user, Access.OWN))
         )
 
     @admin.display(description="Run")
@@ -135,11 +139,11 @@ class RunAdmin(Record, admin.ModelAdmin[Run]):
     fields = [
         *("graph_name", "version_number", "canvas", "coloured_status", "kind"),
         *("started_by", "created_at", "duration", "tokens", "cost", "cost_by_agent"),
-        *("reason", "inputs", "agent_models", "result", "details"),
+        *("reason", "inputs", "agent_models", "result", "who_did_what", "details"),
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Run]:
-        return Run.objects.visible_to(request.user).with_names()
+        return Run.objects.visible_to(request.user, Access.OWN).with_names()
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Run], search_term: str
@@ -178,6 +182,9 @@ class RunAdmin(Record, admin.ModelAdmin[Run]):
     def result(self, run: Run) -> str:
         return as_written(run.output)
 
+    def who_did_what(self, run: Run) -> str:
+        return as_written("\n".join(f"{each.at:%Y-%m-%d %H:%M:%S} UTC  {each}" for each in actions_on(run)))
+
     def details(self, run: Run) -> str:
         count = run.tasks.count()
         label = f"All {count:,} tasks" + f" (the first {INLINE_TASKS} are below)" * (count > INLINE_TASKS)
@@ -201,7 +208,7 @@ class BatchAdmin(Record, admin.ModelAdmin[Batch]):
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Batch]:
-        return Batch.objects.visible_to(request.user).with_names()
+        return Batch.objects.visible_to(request.user, Access.OWN).with_names()
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         going = [f"{batch} is running. Cancel it first." for batch in objs if batch.status == "running"]

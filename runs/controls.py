@@ -20,14 +20,20 @@ from runs.engine.status import RunStatus, TaskStatus, may_become
 from runs.events import save_with_event
 from runs.journal.batch import save_tasks
 from runs.llm.endpoint import ProviderSetupError
-from runs.models import Request, Run, StepStatus, TaskRun
+from runs.models import Deed, Request, Run, StepStatus, TaskRun
+from runs.models.action import record
 from runs.pinning import NoProviderError, Pins, endpoints_for, pin_models
 from runs.replies import PersonReply
 from runs.steering.wishes import steer
+from runs.tools.consent import ALLOW, REFUSE, REPEAT, SKIP
 from runs.tools.inputs import InputFiles
 from runs.tools.registry import known_names
 
 RESUMABLE = (RunStatus.PAUSED, RunStatus.FAILED, RunStatus.CANCELLED)
+DEEDS = {
+    **dict.fromkeys(["approve", "edit", ALLOW, REPEAT], Deed.APPROVED),
+    **dict.fromkeys(["reject", REFUSE, SKIP], Deed.REJECTED),
+}
 UNHELD = (RunStatus.QUEUED, RunStatus.PAUSED, RunStatus.WAITING)
 
 
@@ -89,7 +95,7 @@ def forbid(action: str, run: Run) -> Refusal:
 
 
 @transaction.atomic
-def pause(run_id: UUID) -> Run:
+def pause(run_id: UUID, by: Any = None) -> Run:
     run = lock(run_id)
     if run.status == RunStatus.RUNNING and run.request != Request.CANCEL:
         run.request = Request.PAUSE
@@ -98,11 +104,12 @@ def pause(run_id: UUID) -> Run:
         settle(run, RunStatus.PAUSED)
     else:
         raise forbid("paused", run)
+    record(run, by, Deed.PAUSED)
     return run
 
 
 @transaction.atomic
-def cancel(run_id: UUID) -> Run:
+def cancel(run_id: UUID, by: Any = None) -> Run:
     run = lock(run_id)
     if run.status == RunStatus.RUNNING:
         run.request = Request.CANCEL
@@ -111,18 +118,21 @@ def cancel(run_id: UUID) -> Run:
         settle(run, RunStatus.CANCELLED)
     else:
         raise forbid("cancelled", run)
+    record(run, by, Deed.CANCELLED)
     return run
 
 
 @transaction.atomic
 def resume(
     run_id: UUID,
+    by: Any = None,
     *,
     token_budget: int | None = None,
     usd_budget: float | None = None,
     use_current_models: bool = False,
 ) -> Run:
     run = lock(run_id)
+    record(run, by, Deed.RESUMED, note="with a new budget" if token_budget or usd_budget else "")
     run.token_budget, run.usd_budget = token_budget or run.token_budget, usd_budget or run.usd_budget
     if run.request == Request.PAUSE:  # It has not stopped yet, so it simply goes on.
         run.request = Request.NONE
@@ -157,6 +167,17 @@ def answer(run_id: UUID, step_id: int, reply: PersonReply, user: Any) -> Run:
         raise Refusal(
             'A text changes nothing with "approve". To change what goes on, use "edit".', code="bad_answer"
         )
+    deed = DEEDS.get(reply.option, Deed.ANSWERED)
+    if step.request.get("staff_only") and deed != Deed.REJECTED and not user.is_staff:
+        raise Refusal("Only staff may allow this call, since nothing confines it.", "no_access", 403)
+    tool_call = step.request["topic"] in ("tool", "repeat")
+    record(
+        run,
+        user,
+        deed,
+        step.task_id,
+        "a tool call" if tool_call else "with changes" * (reply.option == "edit"),
+    )
     step.status, step.finished_at = StepStatus.COMPLETED, timezone.now()
     step.result = {**reply.model_dump(), "answered_by": user.get_username()}
     step.save()

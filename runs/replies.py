@@ -8,6 +8,7 @@ from uuid import UUID
 
 from pydantic import AliasChoices, AliasPath, BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer
 
+from editor.access import Access
 from runs.engine.status import RunStatus, TaskStatus
 from runs.models import ByHand, PartKind, Run, StepKind, StepStatus, TaskRun
 
@@ -93,6 +94,8 @@ class RunCourse(Reply):
 
 
 class RunDetail(RunListing):
+    access: Access = Field(default=Access.OWN, description="Yours, to its graph.")
+    started_by: str | None = Field(validation_alias="starter")
     course: RunCourse = Field(validation_alias="steering")
     inputs: dict[str, Any]
     output: str | None
@@ -148,6 +151,7 @@ class Question(BaseModel):
     text: str
     detail: str = Field(default="", description="Shown as it is, such as a tool's arguments.")
     options: list[str] = []
+    staff_only: bool = Field(default=False, description="Others may only refuse.")
 
 
 class PersonReply(BaseModel):

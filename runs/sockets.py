@@ -9,6 +9,10 @@ from uuid import UUID
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.contrib.auth.models import User
+from django.contrib.sessions.models import Session
+from django.db.models import Exists
+from django.utils import timezone
 
 from runs.events import tell_worker, watchers_of
 from runs.models import Event, Run
@@ -16,6 +20,7 @@ from runs.models import Event, Run
 NO_ACCESS = 4403
 RECONCILE_SECONDS = 0.5
 TICKS_BETWEEN_RESENDS = 6
+TICKS_BETWEEN_SESSION_CHECKS = 2
 PAGE_SIZE = 200
 
 
@@ -24,7 +29,9 @@ class RunSocket(AsyncWebsocketConsumer):
     holder = ""
     watched: str | None = None
     ticker: asyncio.Task[None] | None = None
-    tickers: ClassVar[set[asyncio.Task[None]]] = set()  # The more sockets there are, the less often each asks.
+    tickers: ClassVar[set[asyncio.Task[None]]] = (
+        set()
+    )  # The more sockets there are, the less often each asks.
 
     async def connect(self) -> None:
         self.run_id: UUID = self.scope["url_route"]["kwargs"]["run_id"]
@@ -69,8 +76,11 @@ class RunSocket(AsyncWebsocketConsumer):
     async def reconcile(self) -> None:
         """A full layer drops the newest messages, and `swarm run` sends none, so neither leaves a gap to notice."""
         for tick in itertools.count():
-            if not await self.catch_up():
+            if tick % TICKS_BETWEEN_SESSION_CHECKS == 0 and not await self.is_still_signed_in():
+                await self.close(NO_ACCESS)
                 return
+            if not await self.catch_up():
+                return None
             await self.renew_watch(from_start=tick % TICKS_BETWEEN_RESENDS == 0)
             await asyncio.sleep(RECONCILE_SECONDS * min(1 + len(self.tickers) / 15, 4))
 
@@ -90,6 +100,14 @@ class RunSocket(AsyncWebsocketConsumer):
         if page is None:
             await self.close(NO_ACCESS)
         return page is not None
+
+    @database_sync_to_async
+    def is_still_signed_in(self) -> bool:
+        """The scope holds the user as they were when the socket opened."""
+        user, key = self.scope["user"], self.scope["session"].session_key
+        session = Session.objects.filter(session_key=key, expire_date__gt=timezone.now())
+        same = {name: getattr(user, name) for name in ("pk", "password", "is_superuser")}
+        return User.objects.filter(Exists(session), is_active=True, **same).exists()
 
     @database_sync_to_async
     def read_page(self) -> list[tuple[int, str]] | None:

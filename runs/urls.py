@@ -55,6 +55,7 @@ urlpatterns = [
     path("inbox/", tasks.inbox),
     path("runs/", history.HistoryView.as_view()),
     path("runs/<uuid:run_id>/", runs.detail),
+    path("runs/<uuid:run_id>/actions/", runs.actions),
     path("runs/<uuid:run_id>/document/", runs.document),
     path("runs/<uuid:run_id>/final-graph/", tasks.final_graph),
     path("runs/<uuid:run_id>/task/", tasks.task),

@@ -1,6 +1,7 @@
 """Brings a data folder to a usable state: migrated, and with an owner."""
 
 import gc
+import itertools
 import os
 import sys
 from typing import TYPE_CHECKING
@@ -35,7 +36,6 @@ def bootstrap() -> "User":
 
 
 def prepare_data_folder() -> "User":
-    from django.contrib.auth.models import User
     from django.core.management import call_command
     from django.db import connection
     from django.db.migrations.executor import MigrationExecutor
@@ -47,5 +47,14 @@ def prepare_data_folder() -> "User":
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
-        owner = User.objects.filter(is_superuser=True, is_active=True).order_by("pk").first()
-        return owner or User.objects.create_superuser("owner")
+        return installation_owner()
+
+
+def installation_owner() -> "User":
+    """The first superuser, as whom commands act. If staff have locked the last one out, a new one is made."""
+    from django.contrib.auth.models import User
+
+    names = (f"owner-{number}" if number > 1 else "owner" for number in itertools.count(1))
+    return User.objects.filter(is_superuser=True, is_active=True).order_by("pk").first() or (
+        User.objects.create_superuser(next(n for n in names if not User.objects.filter(username=n).exists()))
+    )

@@ -22,7 +22,8 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from runs.api.runs import visible_run
+from editor.access import Access
+from runs.api.access import run_for
 from runs.models import Artifact, Form
 from runs.replies import Reply, Time
 from runs.tools import diff
@@ -83,7 +84,9 @@ class FilePreview(Reply):
 
 
 def chosen(request: Request, run_id: UUID) -> Artifact:
-    versions = visible_run(request, run_id).artifacts.filter(path=request.query_params.get("path", ""))
+    versions = run_for(request, run_id, Access.VIEW).artifacts.filter(
+        path=request.query_params.get("path", "")
+    )
     if number := request.query_params.get("version"):
         versions = versions.filter(version=int(number) if number.isdecimal() and len(number) < 10 else 0)
     if not (artifact := versions.order_by("version").last()):
@@ -136,7 +139,7 @@ def preview_of(artifact: Artifact) -> FilePreview:
 @api_view(["GET"])
 def listing(request: Request, run_id: UUID) -> Response:
     """Every version of every file, with who wrote and who read it."""
-    run = visible_run(request, run_id)
+    run = run_for(request, run_id, Access.VIEW)
     readers, files = defaultdict(list), defaultdict(list)
     for path, version, task_id in run.readings.order_by("id").values_list("path", "version", "task_id"):
         readers[path, version].append(task_id)
@@ -193,6 +196,6 @@ def download(request: Request, run_id: UUID) -> StreamingHttpResponse:
 def changes(request: Request, run_id: UUID) -> StreamingHttpResponse:
     """All that the run has changed in its workspace, for `git apply`."""
     patch = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
-    patch.writelines(diff.patch(*change) for change in diff.changes(visible_run(request, run_id)))
+    patch.writelines(diff.patch(*change) for change in diff.changes(run_for(request, run_id, Access.VIEW)))
     patch.seek(0)
     return attachment(patch, f"run-{str(run_id)[:8]}.diff", "application/octet-stream")

@@ -12,7 +12,6 @@ from uuid import UUID
 from asgiref.sync import async_to_sync
 from django.db import transaction
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -22,10 +21,13 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from editor.access import Access
+from editor.api.access import graph_for
 from editor.api.errors import Error, Refusal, parse_body, request_data, validated
 from editor.graph.schema import Document
 from editor.models import Graph
-from editor.saved_graphs import with_saved_subgraphs
+from editor.saved_graphs import completed_for
+from runs.api.access import batch_for
 from runs.batches import controls, planning
 from runs.batches.export import WRITERS
 from runs.batches.reading import Table
@@ -109,12 +111,10 @@ def page(request: Request) -> slice:
     return slice(start, start + PAGE_SIZE)
 
 
-def visible_batch(request: Request, batch_id: UUID) -> Batch:
-    return get_object_or_404(Batch.objects.visible_to(request.user).with_names(), id=batch_id)
-
-
 def reply_with(request: Request, batch_id: UUID, status: int = 200) -> Response:
-    return Response(batch_detail(visible_batch(request, batch_id)).model_dump(mode="json"), status)
+    batch = batch_for(request, batch_id, Access.VIEW)
+    body = batch_detail(batch).model_dump(mode="json")
+    return Response(body | {"access": batch.graph.access_of(request.user)}, status)
 
 
 def sent_table(request: Request, documents: Sequence[Document]) -> Table:
@@ -136,17 +136,17 @@ def sent_table(request: Request, documents: Sequence[Document]) -> Table:
 @parser_classes([MultiPartParser])
 def preview(request: Request, graph_id: UUID) -> Response:
     """How a table would be read. Nothing is kept."""
-    graph = get_object_or_404(Graph.objects.visible_to(request.user), id=graph_id)
+    graph = graph_for(request, graph_id, Access.RUN)
     table = sent_table(request, [Document.model_validate(graph.document)])
     rows = [[cut(cell, PREVIEW_CHARACTERS) for cell in cells] for cells in table.cells[:PREVIEW_ROWS]]
     return Response(BatchPreview(**vars(table), rows=rows, row_count=len(table.lines)).model_dump())
 
 
-def document_for(graph: Graph, choice: VariantChoice, user: Any) -> Document:
+def document_for(graph: Graph, choice: VariantChoice) -> Document:
     source = graph if choice.version is None else graph.versions.filter(number=choice.version).first()
     if source is None:
         raise Refusal(f"This graph has no version {choice.version}.", "invalid")
-    return with_saved_subgraphs(Document.model_validate(source.document), user)
+    return completed_for(graph, Document.model_validate(source.document))
 
 
 @extend_schema(request=form(file=FILE, options=OPTIONS), responses={201: BatchDetail, 400: Error})
@@ -154,11 +154,11 @@ def document_for(graph: Graph, choice: VariantChoice, user: Any) -> Document:
 @parser_classes([MultiPartParser])
 def start(request: Request, graph_id: UUID) -> Response:
     """Run the graph once for each row. Columns supply the variables that they are named after."""
-    graph = get_object_or_404(Graph.objects.visible_to(request.user), id=graph_id)
+    graph = graph_for(request, graph_id, Access.RUN)
     if graph.deleted_at:
         raise Refusal("This graph is in the bin. Restore it to run it.", "deleted", 409)
     options = validated(request_data(request).dict(), BatchForm).options
-    documents = [document_for(graph, choice, request.user) for choice in options.variants]
+    documents = [document_for(graph, choice) for choice in options.variants]
     table = sent_table(request, documents)
     batch = Batch(name=str(request.FILES["file"]), parallel=options.parallel, rehearsal=options.rehearsal)
     batch.started_by_id, batch.usd_budget = request.user.pk, options.usd_budget or batch.usd_budget
@@ -201,7 +201,7 @@ def detail(request: Request, batch_id: UUID) -> Response:
 @api_view(["GET"])
 def rows(request: Request, batch_id: UUID) -> Response:
     """Long texts are cut here. Each run, and the export, has them whole."""
-    batch = visible_batch(request, batch_id)
+    batch = batch_for(request, batch_id, Access.VIEW)
     lines = lines_of(batch, validated(request.query_params.dict(), ListQuery).only)
     results = list(row_results(batch, lines[page(request)], PREVIEW_CHARACTERS))
     return Response(RowPage(count=len(lines), results=results).model_dump(mode="json"))
@@ -211,7 +211,7 @@ def rows(request: Request, batch_id: UUID) -> Response:
 @api_view(["GET"])
 def export(request: Request, batch_id: UUID, suffix: str) -> HttpResponse:
     """Every row with its results, as csv or xlsx."""
-    batch = visible_batch(request, batch_id)
+    batch = batch_for(request, batch_id, Access.VIEW)
     if suffix not in WRITERS:
         raise Http404
     file = io.BytesIO()
@@ -222,9 +222,9 @@ def export(request: Request, batch_id: UUID, suffix: str) -> HttpResponse:
     )
 
 
-def steer(request: Request, batch_id: UUID, control: Callable[[UUID], None]) -> Response:
-    batch = visible_batch(request, batch_id)
-    control(batch.id)
+def steer(request: Request, batch_id: UUID, control: Callable[[UUID, Any], None]) -> Response:
+    batch = batch_for(request, batch_id, Access.RUN)
+    control(batch.id, request.user)
     for run_id in batch.rows.filter(turn=Turn.GOING, run__isnull=False).values_list("run", flat=True):
         async_to_sync(announce_change)(run_id)
     async_to_sync(tell_worker)(WORK_CHANNEL, {"type": "look.for.work"})

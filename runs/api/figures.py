@@ -2,16 +2,16 @@
 
 from uuid import UUID
 
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from pydantic import BaseModel, Field
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from editor.access import Access
+from editor.api.access import graph_for
 from editor.api.errors import validated
-from editor.models import Graph
-from runs.api.runs import visible_run
+from runs.api.access import run_for
 from runs.cost.breakdown import Breakdown, breakdown
 from runs.cost.estimate import Estimate, estimate_for
 from runs.dashboard import Dashboard, dashboard_of
@@ -25,13 +25,13 @@ class DashboardQuery(BaseModel):
 @api_view(["GET"])
 def run_cost(request: Request, run_id: UUID) -> Response:
     """Tokens and money by task, agent and model, failed attempts included."""
-    return Response(breakdown(visible_run(request, run_id)).model_dump())
+    return Response(breakdown(run_for(request, run_id, Access.VIEW)).model_dump())
 
 
 @extend_schema(responses=Estimate)
 @api_view(["GET"])
 def estimate(request: Request, graph_id: UUID) -> Response:
-    graph = get_object_or_404(Graph.objects.visible_to(request.user), id=graph_id)
+    graph = graph_for(request, graph_id, Access.VIEW)
     return Response(estimate_for(graph).model_dump())
 
 
@@ -44,6 +44,6 @@ def estimate(request: Request, graph_id: UUID) -> Response:
 @api_view(["GET"])
 def dashboard(request: Request, graph_id: UUID) -> Response:
     """Success rate, duration and cost of the latest runs. Rehearsals are left out."""
-    graph = get_object_or_404(Graph.objects.visible_to(request.user).defer("document"), id=graph_id)
+    graph = graph_for(request, graph_id, Access.VIEW)
     count = validated(request.query_params.dict(), DashboardQuery).runs
     return Response(dashboard_of(graph, count).model_dump(mode="json"))

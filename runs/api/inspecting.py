@@ -13,8 +13,9 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from editor.access import Access
+from runs.api.access import run_for
 from runs.api.artifacts import CONTENT, attachment
-from runs.api.runs import visible_run
 from runs.comparing.comparison import Comparison, TaskComparison, compare, compare_task
 from runs.models import Step, StepKind, StepStatus
 from runs.replay.verdict import Verdict, verdict_on
@@ -58,7 +59,7 @@ def timed(steps: QuerySet[Step]) -> list[object]:
 @extend_schema(responses=Timeline)
 @api_view(["GET"])
 def timeline(request: Request, run_id: UUID) -> Response:
-    run = visible_run(request, run_id)
+    run = run_for(request, run_id, Access.VIEW)
     setbacks = run.steps.filter(status__in=[StepStatus.FAILED, StepStatus.INTERRUPTED])
     unfinished = run.tasks.filter(started_at__isnull=False, finished_at=None).values("task_id")
     ended = run.steps.filter(task_id__in=unfinished, finished_at__isnull=False).order_by()
@@ -73,7 +74,7 @@ def timeline(request: Request, run_id: UUID) -> Response:
 @api_view(["GET"])
 def task_timeline(request: Request, run_id: UUID) -> Response:
     """Every attempt at a task's steps, those inside its parts too."""
-    steps = visible_run(request, run_id).steps.filter(task_id=request.query_params.get("id", ""))
+    steps = run_for(request, run_id, Access.VIEW).steps.filter(task_id=request.query_params.get("id", ""))
     return Response(
         TaskTimeline.model_validate({"steps": timed(steps), "count": steps.count()}).model_dump(mode="json")
     )
@@ -84,14 +85,16 @@ def task_timeline(request: Request, run_id: UUID) -> Response:
 def comparison(request: Request, run_id: UUID, other_id: UUID) -> Response:
     """The first run is `before`, and the other `after`."""
     return Response(
-        compare(visible_run(request, run_id), visible_run(request, other_id)).model_dump(mode="json")
+        compare(run_for(request, run_id, Access.VIEW), run_for(request, other_id, Access.VIEW)).model_dump(
+            mode="json"
+        )
     )
 
 
 @extend_schema(parameters=[TASK], responses=TaskComparison)
 @api_view(["GET"])
 def task_comparison(request: Request, run_id: UUID, other_id: UUID) -> Response:
-    runs = visible_run(request, run_id), visible_run(request, other_id)
+    runs = run_for(request, run_id, Access.VIEW), run_for(request, other_id, Access.VIEW)
     return Response(compare_task(*runs, request.query_params.get("id", "")).model_dump(mode="json"))
 
 
@@ -101,7 +104,7 @@ def export(request: Request, run_id: UUID, suffix: str) -> StreamingHttpResponse
     """The run as `md`, as `html`, or as `json` that can be replayed."""
     from runs.recording.export import exported  # With a Markdown parser, which nothing else needs.
 
-    run = visible_run(request, run_id)
+    run = run_for(request, run_id, Access.VIEW)
     if suffix not in MEDIA_TYPES:
         raise Http404(f"A run is exported as one of: {', '.join(MEDIA_TYPES)}.")
     content = io.BytesIO(exported(run, suffix).encode(errors="replace"))
@@ -112,6 +115,6 @@ def export(request: Request, run_id: UUID, suffix: str) -> StreamingHttpResponse
 @api_view(["GET"])
 def replay_verdict(request: Request, run_id: UUID) -> Response:
     """How a replay differs from its recording."""
-    if not (run := visible_run(request, run_id)).replay:
+    if not (run := run_for(request, run_id, Access.VIEW)).replay:
         raise Http404("This run is not a replay.")
     return Response(verdict_on(run).model_dump(mode="json"))

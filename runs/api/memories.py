@@ -17,9 +17,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from editor.access import Access
+from editor.api.access import graph_for
 from editor.api.errors import Error, Refusal, parse_body
 from editor.models import Graph
-from runs.api.runs import visible_run
+from runs.api.access import run_for
 from runs.api.tasks import PAGING, page
 from runs.llm.errors import ProviderError
 from runs.models import EmbeddingModel, Memory, Shelf
@@ -95,16 +97,12 @@ class BoardPage(Reply):
 
 
 def own_shelves(request: Request) -> QuerySet[Shelf]:
-    """Not even a superuser is shown another's."""
-    return Shelf.objects.filter(owner_id=request.user.pk)
+    """Not even a superuser is shown another's. Those of a graph that is no longer shared are out of reach."""
+    return Shelf.objects.filter(owner_id=request.user.pk, graph__in=Graph.objects.visible_to(request.user))
 
 
 def own_memories(request: Request) -> QuerySet[Memory]:
     return Memory.objects.filter(shelf__in=own_shelves(request))
-
-
-def visible_graph(request: Request, graph_id: UUID) -> Graph:
-    return get_object_or_404(Graph.objects.visible_to(request.user).only("id"), id=graph_id)
 
 
 def described(memories: list[Memory]) -> list[MemoryReply]:
@@ -154,7 +152,7 @@ class ShelfView(APIView):
     @extend_schema(parameters=[OpenApiParameter("search", str), *PAGING], responses=MemoryPage)
     def get(self, request: Request, graph_id: UUID) -> Response:
         """Your memories of a graph: the newest first, or the best matches for a search."""
-        shelf = own_shelves(request).filter(graph=visible_graph(request, graph_id)).first()
+        shelf = own_shelves(request).filter(graph=graph_for(request, graph_id, Access.VIEW)).first()
         listing = MemoryPage(count=0, memories=[])
         if shelf and (text := request.query_params.get("search", "").strip()):
             from runs.memory.finding import find
@@ -174,7 +172,7 @@ class ShelfView(APIView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, graph_id: UUID) -> Response:
         """Forget all your memories of a graph."""
-        own_shelves(request).filter(graph=visible_graph(request, graph_id)).delete()
+        own_shelves(request).filter(graph=graph_for(request, graph_id, Access.VIEW)).delete()
         return Response(status=204)
 
 
@@ -232,7 +230,7 @@ class EmbeddingView(APIView):
 @api_view(["GET"])
 def board(request: Request, run_id: UUID) -> Response:
     """The latest version of each entry on a run's shared board."""
-    rows = visible_run(request, run_id).board.order_by("name", "-version")
+    rows = run_for(request, run_id, Access.VIEW).board.order_by("name", "-version")
     if name := request.query_params.get("name"):
         ids = list(rows.filter(name=name).values_list("id", flat=True))
     else:

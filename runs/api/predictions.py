@@ -9,12 +9,13 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from editor.access import Access
+from editor.api.access import graph_for
 from editor.api.bodies import DocumentBody
 from editor.api.errors import Error, parse_body
 from editor.graph.validation import require_storable
 from editor.saved_graphs import with_saved_subgraphs
-from runs.api.memories import visible_graph
-from runs.api.runs import visible_run
+from runs.api.access import run_for
 from runs.prediction.comparison import Comparison, CriticalPath, compare, critical_path_of
 from runs.prediction.remaining import Remaining, time_remaining
 
@@ -30,7 +31,7 @@ class SimulationRequest(DocumentBody):
 @api_view(["POST"])
 def critical_path(request: Request, graph_id: UUID) -> Response:
     """The longest chain of this document's tasks, going by the graph's history."""
-    graph, document = visible_graph(request, graph_id), parse_body(request, DocumentBody).document
+    graph, document = graph_for(request, graph_id, Access.VIEW), parse_body(request, DocumentBody).document
     require_storable(document)
     return Response(critical_path_of(graph.id, document).model_dump())
 
@@ -39,7 +40,7 @@ def critical_path(request: Request, graph_id: UUID) -> Response:
 @api_view(["POST"])
 def simulation(request: Request, graph_id: UUID) -> Response:
     """How this document would run under each policy and limit, going by the graph's history."""
-    graph, body = visible_graph(request, graph_id), parse_body(request, SimulationRequest)
+    graph, body = graph_for(request, graph_id, Access.VIEW), parse_body(request, SimulationRequest)
     document = with_saved_subgraphs(body.document, request.user)
     return Response(compare(graph.id, document, body.limits, body.seed).model_dump())
 
@@ -47,4 +48,4 @@ def simulation(request: Request, graph_id: UUID) -> Response:
 @extend_schema(responses=Remaining)
 @api_view(["GET"])
 def remaining(request: Request, run_id: UUID) -> Response:
-    return Response(time_remaining(visible_run(request, run_id)).model_dump())
+    return Response(time_remaining(run_for(request, run_id, Access.VIEW)).model_dump())

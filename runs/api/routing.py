@@ -13,12 +13,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from editor.access import Access
+from editor.api.access import graph_for
 from editor.api.documents import PreviewTask
 from editor.api.errors import Error, Refusal, parse_body
 from editor.graph.problems import quoted
 from editor.graph.routing import is_routed
-from runs.api.memories import add_meaning, visible_graph
-from runs.api.runs import visible_run
+from runs.api.access import run_for
+from runs.api.memories import add_meaning
 from runs.engine.status import TaskStatus
 from runs.models import Outcome, OutcomeKind, Run
 from runs.replies import Reply
@@ -57,7 +59,7 @@ def preview(request: Request, graph_id: UUID) -> Response:
     body = parse_body(request, PreviewTask)
     if not any(task.id == body.task_id and is_routed(task) for task in body.document.tasks):
         raise Refusal(f"There is no routed task called {quoted(body.task_id)}.", "unknown_name")
-    graph = visible_graph(request, graph_id)
+    graph = graph_for(request, graph_id, Access.VIEW)
     router, brief, obstacles = routing_trial(
         graph.id, body.document, body.task_id, body.inputs, body.summaries
     )
@@ -71,7 +73,7 @@ class WeightsView(APIView):
         """Each agent's weight for each task that it has done, as that task was last asked."""
         from runs.routing.weights import History, past_outcomes
 
-        counted = Outcome.objects.filter(graph=visible_graph(request, graph_id), counts=True)
+        counted = Outcome.objects.filter(graph=graph_for(request, graph_id, Access.VIEW), counts=True)
         past = past_outcomes(graph_id, counted.values_list("agent_id", flat=True).distinct())
         subjects: defaultdict[str, dict[str, str]] = defaultdict(dict)
         for row in past:
@@ -94,7 +96,7 @@ class WeightsView(APIView):
     @extend_schema(parameters=[OpenApiParameter("agent", str)], responses={204: None})
     def delete(self, request: Request, graph_id: UUID) -> Response:
         """Set the weights of one agent, or of all, back to 1."""
-        counted = Outcome.objects.filter(graph=visible_graph(request, graph_id), counts=True)
+        counted = Outcome.objects.filter(graph=graph_for(request, graph_id, Access.EDIT), counts=True)
         agent_id = request.query_params.get("agent")
         (counted.filter(agent_id=agent_id) if agent_id else counted).update(counts=False)
         return Response(status=204)
@@ -104,14 +106,14 @@ class ThumbView(APIView):
     @extend_schema(parameters=[TASK], responses=Thumb)
     def get(self, request: Request, run_id: UUID) -> Response:
         given = outcomes.thumbs_of(
-            visible_run(request, run_id), request.query_params.get("task", ""), request.user
+            run_for(request, run_id, Access.VIEW), request.query_params.get("task", ""), request.user
         )
         return Response({"thumb": given.values_list("kind", flat=True).first()})
 
     @extend_schema(parameters=[TASK], request=Thumb, responses={200: Thumb, 409: Error})
     def put(self, request: Request, run_id: UUID) -> Response:
         """Say whether a task's answer was good. Null takes that back."""
-        run, thumb = visible_run(request, run_id), parse_body(request, Thumb).thumb
+        run, thumb = run_for(request, run_id, Access.RUN), parse_body(request, Thumb).thumb
         row = get_object_or_404(run.tasks, task_id=request.query_params.get("task", ""))
         if run.rehearsal or row.status != TaskStatus.COMPLETED or not row.agent_id:
             raise Refusal("Only an agent's finished answer in a real run can be rated.", "wrong_status", 409)
@@ -126,7 +128,7 @@ def records(request: Request) -> Response:
     runs: Any = Run.objects.filter(graph__owner_id=request.user.pk)
     if given := request.query_params.get("graph"):
         try:
-            runs = Run.objects.filter(graph=visible_graph(request, UUID(given)))
+            runs = Run.objects.filter(graph=graph_for(request, UUID(given), Access.VIEW))
         except ValueError:
             raise ValidationError({"graph": "This is not a graph's id."}) from None
     return Response([record.model_dump() for record in records_of(runs)])

@@ -1,27 +1,31 @@
 """Starting, reading and steering runs."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 from uuid import UUID
 
 from asgiref.sync import async_to_sync
 from django.db import transaction
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, RootModel
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from editor.access import Access
+from editor.api.access import graph_for, require
 from editor.api.errors import Error, Refusal, parse_body
 from editor.graph.growth import grown
 from editor.graph.schema import Document
 from editor.models import Graph
-from editor.saved_graphs import with_saved_subgraphs
+from editor.saved_graphs import completed_for
 from runs import controls
+from runs.api.access import run_for
 from runs.events import announce_control
-from runs.models import Run
-from runs.replies import RunDetail, run_json
+from runs.models import Deed, Run
+from runs.models.action import actions_on
+from runs.replies import Reply, RunDetail, Time, run_json
 from runs.steering import starting, stopped
 from runs.steering.starting import Departure
 from runs.steering.stopped import Stride
@@ -54,12 +58,21 @@ class ResumeRequest(Budgeted):
     up_to: str = Field(default="", description="Pause again once this task has ended.")
 
 
-def visible_run(request: Request, run_id: UUID) -> Run:
-    return get_object_or_404(Run.objects.visible_to(request.user).with_names(), id=run_id)
+class RunAction(Reply):
+    person: str
+    deed: Deed
+    task_id: str
+    note: str
+    at: Time
+
+
+class RunActions(RootModel[list[RunAction]]):
+    pass
 
 
 def reply_with(request: Request, run: Run, status: int = 200) -> Response:
-    return Response(run_json(run, summaries=request.query_params.get("summaries") != "false"), status)
+    body = run_json(run, summaries=request.query_params.get("summaries") != "false")
+    return Response(body | {"access": run.graph.access_of(request.user)}, status)
 
 
 def announce_start(request: Request, run: Run) -> Response:
@@ -69,6 +82,7 @@ def announce_start(request: Request, run: Run) -> Response:
 
 
 def pins_for(request: Request, graph: Graph) -> dict[str, str]:
+    require(graph, request.user, Access.EDIT, "use pinned results")
     if request.auth:
         raise Refusal(
             "Pinned results are for the editor, and never reach a run started with a token.", "no_pins"
@@ -76,20 +90,24 @@ def pins_for(request: Request, graph: Graph) -> dict[str, str]:
     return dict(graph.pins.values_list("task_id", "text"))
 
 
-def steer(request: Request, run_id: UUID, control: Callable[[UUID], Run]) -> Response:
-    async_to_sync(announce_control)(control(visible_run(request, run_id).id))
-    return reply_with(request, visible_run(request, run_id))
+def steer(request: Request, run_id: UUID, control: Callable[[UUID, Any], Run]) -> Response:
+    async_to_sync(announce_control)(control(run_for(request, run_id, Access.RUN).id, request.user))
+    return reply_with(request, run_for(request, run_id, Access.VIEW))
 
 
 @extend_schema(request=RunRequest, responses={201: RunDetail, 400: Error})
 @api_view(["POST"])
 def start(request: Request, graph_id: UUID) -> Response:
     """Run the graph as it was last saved."""
-    graph = get_object_or_404(Graph.objects.visible_to(request.user), id=graph_id)
+    graph = graph_for(request, graph_id, Access.RUN)
     if graph.deleted_at:
         raise Refusal("This graph is in the bin. Restore it to run it.", "deleted", 409)
     body = parse_body(request, RunRequest)
-    document = with_saved_subgraphs(Document.model_validate(graph.document), request.user)
+    if body.alone:
+        require(graph, request.user, Access.EDIT, "run one task on results of your choosing")
+    if body.grants:
+        require(graph, request.user, Access.OWN, "grant tools")
+    document = completed_for(graph, Document.model_validate(graph.document))
     files = InputFiles.gather(document, body.inputs, request.user)
     run = controls.plan_run(
         document,
@@ -112,14 +130,14 @@ def start(request: Request, graph_id: UUID) -> Response:
 @extend_schema(parameters=[SUMMARIES], responses=RunDetail)
 @api_view(["GET"])
 def detail(request: Request, run_id: UUID) -> Response:
-    return reply_with(request, visible_run(request, run_id))
+    return reply_with(request, run_for(request, run_id, Access.VIEW))
 
 
 @extend_schema(responses=Document)
 @api_view(["GET"])
 def document(request: Request, run_id: UUID) -> Response:
     """The graph as it runs, with any tasks that planners have added."""
-    run = visible_run(request, run_id)
+    run = run_for(request, run_id, Access.VIEW)
     if not any(task.get("type") == "PLANNER" for task in run.version.document["tasks"]):
         return Response(run.version.document)
     original = Document.model_validate(run.version.document)
@@ -146,4 +164,12 @@ def cancel(request: Request, run_id: UUID) -> Response:
 def resume(request: Request, run_id: UUID) -> Response:
     """Continue a paused, failed or cancelled run, keeping its finished work."""
     options = parse_body(request, ResumeRequest).model_dump()
-    return steer(request, run_id, lambda run_id: stopped.resume(run_id, **options))
+    return steer(request, run_id, partial(stopped.resume, **options))
+
+
+@extend_schema(responses=RunActions)
+@api_view(["GET"])
+def actions(request: Request, run_id: UUID) -> Response:
+    """Who started, paused, resumed, answered, corrected or cancelled the run, oldest first."""
+    done = actions_on(run_for(request, run_id, Access.VIEW))
+    return Response([RunAction.model_validate(each).model_dump(mode="json") for each in done])

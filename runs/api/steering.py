@@ -3,22 +3,24 @@
 from typing import Any
 from uuid import UUID
 
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from pydantic import BaseModel, ConfigDict, Field
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from editor.access import Access
+from editor.api.access import graph_for, require
 from editor.api.bodies import DocumentBody
 from editor.api.errors import Error, parse_body
 from editor.graph.inputs import sample_inputs
 from editor.graph.schema import Document
 from editor.graph.validation import require_storable
 from editor.models import Graph
-from editor.saved_graphs import with_saved_subgraphs
+from editor.saved_graphs import completed_for
 from runs import controls
-from runs.api.runs import SUMMARIES, Budgeted, announce_start, pins_for, steer, visible_run
+from runs.api.access import run_for
+from runs.api.runs import SUMMARIES, Budgeted, announce_start, pins_for, steer
 from runs.models import Pin, Run
 from runs.replies import RunDetail
 from runs.reuse.forecast import Forecast, Forecaster, Saving, finished_calls, saving_of, setting_of
@@ -82,13 +84,13 @@ def imagined_run(document: Document, given: dict[str, Any], source: Run, user: A
 @api_view(["POST"])
 def changes(request: Request, graph_id: UUID) -> Response:
     """Which tasks of this document a run would reuse, why the others are stale, and what that saves."""
-    graph = get_object_or_404(Graph.objects.visible_to(request.user).defer("document"), id=graph_id)
+    graph = graph_for(request, graph_id, Access.RUN)
     body = parse_body(request, ChangesRequest)
-    source = visible_run(request, body.reuse) if body.reuse else latest_source(graph)
+    source = run_for(request, body.reuse, Access.VIEW) if body.reuse else latest_source(graph)
     if source is None:
         return Response(Changes(forecast=None).model_dump(mode="json"))
     require_storable(body.document)
-    document = with_saved_subgraphs(body.document, request.user)
+    document = completed_for(graph, body.document)
     run = imagined_run(document, starting.given_again(source, document) | body.inputs, source, request.user)
     pins = pins_for(request, graph) if body.use_pins else {}
     pins.pop(body.from_task, None)
@@ -101,16 +103,20 @@ def changes(request: Request, graph_id: UUID) -> Response:
 @api_view(["GET"])
 def saving(request: Request, run_id: UUID) -> Response:
     """What the calls that this run has reused took when they were made."""
-    return Response(saving_of(finished_calls(visible_run(request, run_id)).filter(reused=True)).model_dump())
+    return Response(
+        saving_of(finished_calls(run_for(request, run_id, Access.VIEW)).filter(reused=True)).model_dump()
+    )
 
 
 @extend_schema(request=ForkRequest, responses={201: RunDetail, 400: Error})
 @api_view(["POST"])
 def fork(request: Request, run_id: UUID) -> Response:
     """A new run of the same version, models and inputs, which goes its own way from one task on."""
-    source, body = visible_run(request, run_id), parse_body(request, ForkRequest)
+    source, body = run_for(request, run_id, Access.RUN), parse_body(request, ForkRequest)
+    if body.text is not None:
+        require(source.graph, request.user, Access.EDIT, "write a task's result")
     budgets = body.model_dump(include=set(Budgeted.model_fields))
-    keep_pins = request.auth is None
+    keep_pins = request.auth is None and source.graph.access_of(request.user) in Access.EDIT.and_above()
     run = forking.fork(source, body.task, body.text, request.user, keep_pins=keep_pins, **budgets)
     return announce_start(request, run)
 
@@ -119,8 +125,8 @@ def fork(request: Request, run_id: UUID) -> Response:
 @api_view(["POST"])
 def correct(request: Request, run_id: UUID) -> Response:
     """Replace a task's result in a stopped run, before any descendant has seen it. The original is kept."""
-    body = parse_body(request, Correction)
-    return steer(request, run_id, lambda run_id: stopped.correct(run_id, body.task, body.text))
+    run, body = run_for(request, run_id, Access.EDIT), parse_body(request, Correction)
+    return steer(request, run.id, lambda run_id, user: stopped.correct(run_id, body.task, body.text, user))
 
 
 @extend_schema(methods=["GET"], responses=Pins)
@@ -128,7 +134,7 @@ def correct(request: Request, run_id: UUID) -> Response:
 @api_view(["GET", "POST"])
 def pins(request: Request, graph_id: UUID) -> Response:
     """Hand-written results for runs that are started in the editor. A null text removes a task's pin."""
-    graph = get_object_or_404(Graph.objects.visible_to(request.user), id=graph_id)
+    graph = graph_for(request, graph_id, Access.EDIT if request.method == "POST" else Access.VIEW)
     if request.method == "POST":
         body = parse_body(request, WrittenResult)
         if body.text is None:

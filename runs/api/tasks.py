@@ -12,12 +12,14 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from editor.access import Access
 from editor.api.errors import Error, parse_body
 from editor.graph.freezing import frozen
 from editor.graph.prompts import TaskResult
 from editor.graph.schema import Document
 from runs import controls
-from runs.api.runs import SUMMARIES, steer, visible_run
+from runs.api.access import run_for
+from runs.api.runs import SUMMARIES, steer
 from runs.engine.status import TaskStatus
 from runs.inbox import described, waiting_steps
 from runs.models import Form, PartKind, Run, Step, TaskPart
@@ -83,7 +85,7 @@ def trail_to(key: str, parts: QuerySet[TaskPart]) -> QuerySet[TaskPart]:
 @api_view(["GET"])
 def task(request: Request, run_id: UUID) -> Response:
     """One task, with every attempt at its steps. Its id is a parameter, since ids may hold slashes."""
-    run = visible_run(request, run_id)
+    run = run_for(request, run_id, Access.VIEW)
     task_id, key = request.query_params.get("id", ""), request.query_params.get("part", "")
     steps, parts = run.steps.filter(task_id=task_id), run.parts.filter(task_id=task_id, parent=key)
     item_count = first.details.get("count", 0) if (first := parts.first()) else 0
@@ -118,7 +120,7 @@ def task(request: Request, run_id: UUID) -> Response:
 @api_view(["GET"])
 def step(request: Request, run_id: UUID, step_id: int) -> Response:
     """One step, with exactly what it sent."""
-    row = get_object_or_404(visible_run(request, run_id).steps, id=step_id)
+    row = get_object_or_404(run_for(request, run_id, Access.VIEW).steps, id=step_id)
     fields = {**vars(row), "usage": row, "messages": row.conversation()}
     return Response(StepDetail.model_validate(fields).model_dump(mode="json"))
 
@@ -127,7 +129,7 @@ def step(request: Request, run_id: UUID, step_id: int) -> Response:
 @api_view(["GET"])
 def final_graph(request: Request, run_id: UUID) -> Response:
     """The graph as its planners left it, fit to be saved and run again with no more planning."""
-    run = visible_run(request, run_id)
+    run = run_for(request, run_id, Access.VIEW)
     original = Document.model_validate(run.version.document)
     changes = recorded_changes(original, lambda task: run.tasks.get(task_id=task.id))
     reasons = dict(run.tasks.filter(task_id__in=changes).values_list("task_id", "summary"))
@@ -137,8 +139,8 @@ def final_graph(request: Request, run_id: UUID) -> Response:
 @extend_schema(parameters=PAGING, responses=Inbox)
 @api_view(["GET"])
 def inbox(request: Request) -> Response:
-    """Every approval and question that waits for a person, oldest first."""
-    steps = waiting_steps(Run.objects.visible_to(request.user))
+    """Every approval and question that you may answer, oldest first."""
+    steps = waiting_steps(Run.objects.visible_to(request.user, Access.RUN))
     questions = [described(step) for step in steps[page(request)]]
     return Response(Inbox(count=steps.count(), questions=questions).model_dump(mode="json"))
 
@@ -150,4 +152,4 @@ def inbox(request: Request) -> Response:
 def answer(request: Request, run_id: UUID, step_id: int) -> Response:
     """Answer a question that a task is waiting on."""
     reply = parse_body(request, PersonReply)
-    return steer(request, run_id, lambda run_id: controls.answer(run_id, step_id, reply, request.user))
+    return steer(request, run_id, lambda run_id, user: controls.answer(run_id, step_id, reply, user))

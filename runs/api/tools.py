@@ -17,11 +17,12 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from editor.access import Access
+from editor.api.access import graph_for
 from editor.api.bodies import DocumentBody
 from editor.api.errors import Error, Refusal, parse_body
 from editor.graph.files import samples
 from editor.graph.schema import FileKind
-from editor.models import Graph
 from runs.models import Upload
 from runs.tools import catalog, grants
 from runs.tools.grants import Mode
@@ -104,8 +105,8 @@ def used(request: Request) -> Response:
 @extend_schema(request=Grants, responses={200: Grants, 400: Error})
 @api_view(["GET", "PATCH"])
 def graph_grants(request: Request, graph_id: UUID) -> Response:
-    """A change holds at once, even for a run that is under way."""
-    graph = get_object_or_404(Graph.objects.visible_to(request.user).only("id"), id=graph_id)
+    """Only the graph's owner changes these. A change holds at once, even for a run that is under way."""
+    graph = graph_for(request, graph_id, Access.OWN if request.method == "PATCH" else Access.VIEW)
     if request.method == "PATCH":
         modes = parse_body(request, Grants).grants
         with transaction.atomic():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
@@ -13,7 +14,7 @@ from runs import controls
 from runs.cost.wording import dollars
 from runs.engine.status import RunStatus
 from runs.llm.endpoint import ProviderSetupError
-from runs.models import Batch, Request, Run, Turn
+from runs.models import Action, Batch, Deed, Request, Run, Turn
 from runs.pinning import endpoints_for
 
 ACTIVE = (RunStatus.QUEUED, RunStatus.RUNNING)
@@ -28,34 +29,34 @@ def forbid(action: str, batch: Batch) -> Refusal:
     return Refusal(f"This batch is {batch.status}, so it cannot be {action}.", "wrong_status", 409)
 
 
-def halt(batch: Batch, status: RunStatus, reason: str = "") -> None:
+def halt(batch: Batch, status: RunStatus, reason: str = "", by: Any = None) -> None:
     """Stop a locked batch, and its runs."""
-    control: Callable[[UUID], Run] = controls.pause if status == RunStatus.PAUSED else controls.cancel
+    control: Callable[[UUID, Any], Run] = controls.pause if status == RunStatus.PAUSED else controls.cancel
     affected = ACTIVE if status == RunStatus.PAUSED else (*ACTIVE, RunStatus.PAUSED, RunStatus.WAITING)
     for run_id in list(batch.rows.filter(run__status__in=affected).values_list("run", flat=True)):
         with suppress(Refusal):  # It has just ended by itself.
-            control(run_id)
+            control(run_id, by)
     batch.status, batch.reason = status, reason
     batch.save()
 
 
 @transaction.atomic
-def pause(batch_id: UUID) -> None:
+def pause(batch_id: UUID, by: Any) -> None:
     batch = lock(batch_id)
     if batch.status != RunStatus.RUNNING:
         raise forbid("paused", batch)
-    halt(batch, RunStatus.PAUSED)
+    halt(batch, RunStatus.PAUSED, by=by)
 
 
 @transaction.atomic
-def cancel(batch_id: UUID) -> None:
+def cancel(batch_id: UUID, by: Any) -> None:
     batch = lock(batch_id)
     unfinished = batch.rows.filter(run__isnull=False, run__finished_at=None)
     if batch.status == RunStatus.CANCELLED or (
         batch.status == RunStatus.COMPLETED and not unfinished.exists()
     ):
         raise forbid("cancelled", batch)
-    halt(batch, RunStatus.CANCELLED)
+    halt(batch, RunStatus.CANCELLED, by=by)
 
 
 def spent(batch: Batch) -> float:
@@ -73,7 +74,7 @@ def budget_reason(batch: Batch) -> str:
 
 
 @transaction.atomic
-def resume(batch_id: UUID, *, usd_budget: float | None = None, retry: bool = False) -> None:
+def resume(batch_id: UUID, by: Any, *, usd_budget: float | None = None, retry: bool = False) -> None:
     """Go on with the rows that were stopped and, with `retry`, those that failed. Finished calls are kept."""
     batch = lock(batch_id)
     batch.usd_budget = usd_budget or batch.usd_budget
@@ -85,8 +86,12 @@ def resume(batch_id: UUID, *, usd_budget: float | None = None, retry: bool = Fal
     except ProviderSetupError as error:
         raise Refusal(str(error), "models_changed", 409) from None
     stopped = Q(run__status__in=[RunStatus.PAUSED, RunStatus.CANCELLED]) | Q(run__request=Request.PAUSE)
-    # Their spending so far is counted when they next stop.
-    batch.rows.filter(stopped | FAILED if retry else stopped).update(turn=Turn.DUE, error="")
+    again = batch.rows.filter(stopped | FAILED if retry else stopped)
+    Action.objects.bulk_create(
+        Action(run_id=run_id, person=by.get_username(), deed=Deed.RESUMED, note="with its batch")
+        for run_id in again.exclude(run=None).values_list("run", flat=True)
+    )
+    again.update(turn=Turn.DUE, error="")  # Their spending so far is counted when they next stop.
     batch.status, batch.reason, batch.failures_in_a_row = RunStatus.RUNNING, "", 0
     batch.lease_until = max(batch.lease_until, timezone.now())
     batch.save()

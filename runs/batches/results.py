@@ -11,6 +11,7 @@ from django.db.models import Count, F, Q, QuerySet, Sum
 from django.db.models.functions import Left
 from pydantic import BaseModel, Field
 
+from editor.access import Access
 from editor.graph.prompts import paragraphs
 from runs.batches.controls import FAILED
 from runs.cost.breakdown import total_cost
@@ -51,6 +52,7 @@ class BatchListing(Reply):
 
 
 class BatchDetail(BatchListing):
+    access: Access = Field(default=Access.OWN, description="Yours, to its graph.")
     columns: list[str]
     notes: list[str]
     parallel: int

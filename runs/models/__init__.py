@@ -1,3 +1,4 @@
+from runs.models.action import Action, Deed
 from runs.models.artifact import Artifact, Form, Reading, Upload
 from runs.models.batch import Batch, BatchRow, Turn, Variant
 from runs.models.board import BoardEntry
@@ -16,12 +17,14 @@ from runs.models.tool_server import ToolServer
 from runs.models.track_record import TrackRecord
 
 __all__ = [
+    "Action",
     "Artifact",
     "Batch",
     "BatchRow",
     "BoardEntry",
     "ByHand",
     "CachedAnswer",
+    "Deed",
     "EmbeddingModel",
     "Event",
     "Form",

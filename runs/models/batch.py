@@ -6,14 +6,15 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from editor.access import Access
 from editor.models import Graph, GraphVersion
 from runs.engine.status import RunStatus
 from runs.models.run import Run, choices, default_usd_budget
 
 
 class BatchQuerySet(models.QuerySet["Batch"]):
-    def visible_to(self, user: Any) -> Self:
-        return self.filter(graph__in=Graph.objects.visible_to(user))
+    def visible_to(self, user: Any, access: Access = Access.VIEW) -> Self:
+        return self.filter(graph__in=Graph.objects.visible_to(user, access))
 
     def with_names(self) -> Self:
         return self.select_related("graph").defer("graph__document")

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from editor.access import Access
 from editor.models import Graph, GraphVersion
 from runs.engine.status import RunStatus, TaskStatus
 from runs.llm.answer import Tokens
@@ -87,10 +88,10 @@ def default_usd_budget() -> float:
 
 
 class RunQuerySet(models.QuerySet["Run"]):
-    def visible_to(self, user: Any) -> Self:
+    def visible_to(self, user: Any, access: Access = Access.VIEW) -> Self:
         if user.is_superuser:  # A filter that lets all through would still cost a sort of every run.
             return self.all()
-        return self.filter(graph__in=Graph.objects.visible_to(user))
+        return self.filter(graph__in=Graph.objects.visible_to(user, access))
 
     def with_names(self) -> Self:
         """Join the graph and the version, without their documents, which can be megabytes."""
@@ -152,6 +153,10 @@ class Run(Metered):
     @property
     def graph_title(self) -> str:
         return self.graph.title or self.graph.name
+
+    @property
+    def starter(self) -> str | None:
+        return self.started_by.username if self.started_by else None
 
     @property
     def kind(self) -> str:

@@ -116,6 +116,8 @@ def is_on_offer(step: Step, earlier: Run, run: Run, *, faithful: bool) -> bool:
     if step.kind == StepKind.MODEL:
         by_fallback = FALLBACK in step.key
         return same_models(step.agent_id, earlier.agent_models, run.agent_models, fallbacks=by_fallback)
+    if step.kind == StepKind.RECALL and earlier.started_by_id != run.started_by_id:
+        return False  # Memories are their owner's.
     return bool(step.footprint) if step.kind == StepKind.TOOL else faithful
 
 

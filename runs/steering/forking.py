@@ -7,7 +7,8 @@ from django.db import transaction
 from editor.api.errors import Refusal
 from editor.graph.schema import Document
 from runs import controls
-from runs.models import Run
+from runs.models import Deed, Run
+from runs.models.action import record
 from runs.steering.hand_written import hand_written
 from runs.steering.starting import fresh_from, given_again
 from runs.steering.stopped import StoppedRun, named_task
@@ -49,4 +50,6 @@ def fork(source: Run, task_id: str, text: str | None, user: Any, *, keep_pins: b
     if not run.rehearsal:
         grants.require(document, grants.modes_of(source.graph))
     controls.queue_run(run, document, source.version, user, files)
+    if text is not None:
+        record(run, user, Deed.CORRECTED, task_id)
     return run

@@ -16,7 +16,8 @@ from runs import controls
 from runs.engine.readiness import Readiness
 from runs.engine.status import RunStatus, TaskStatus
 from runs.events import save_with_event
-from runs.models import ByHand, Run
+from runs.models import ByHand, Deed, Run
+from runs.models.action import record
 from runs.steering.hand_written import hand_written
 from runs.steering.wishes import steer
 from runs.tasks.nodes import nodes_of, outcome_of, recorded_changes
@@ -44,12 +45,18 @@ def downstream(document: Document, task_id: str) -> list[str]:
 
 @transaction.atomic
 def resume(
-    run_id: UUID, *, step: Stride | None = None, task: str = "", up_to: str = "", **options: Any
+    run_id: UUID,
+    by: Any = None,
+    *,
+    step: Stride | None = None,
+    task: str = "",
+    up_to: str = "",
+    **options: Any,
 ) -> Run:
     """Resume to the end, or only so far."""
     if up_to and (step or task):
         raise Refusal("Give either a step or a task to run up to, not both.", "invalid")
-    run = controls.resume(run_id, **options)
+    run = controls.resume(run_id, by, **options)
     if step or task or up_to:
         if run.status != RunStatus.QUEUED:
             raise Refusal("This run is still pausing. Try again once it has paused.", "wrong_status", 409)
@@ -58,9 +65,10 @@ def resume(
 
 
 @transaction.atomic
-def correct(run_id: UUID, task_id: str, text: str) -> Run:
+def correct(run_id: UUID, task_id: str, text: str, by: Any) -> Run:
     run = controls.lock(run_id)
     StoppedRun(run).correct(task_id, text)
+    record(run, by, Deed.CORRECTED, task_id)
     return run
 
 

@@ -39,6 +39,7 @@ def require_consent(
         key, refusal = "approve", "A person refused this call."
     else:
         return
+    question.staff_only = bool(caution)  # Or any account could approve its own way to the server's files.
     reply = ask(journal, request.task_id, f"{request.key}/{key}", request.agent_id, question)
     if reply.option not in (ALLOW, REPEAT):
         raise ToolError(f"{refusal} They said: {reply.text}" if reply.text.strip() else refusal)

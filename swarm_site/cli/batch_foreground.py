@@ -27,6 +27,7 @@ from runs.models import Batch, Turn
 from runs.tools.grants import allow_for_file
 from runs.worker import leases
 from runs.worker.worker import BUSY_POLL_SECONDS, Worker, new_channel
+from swarm_site.bootstrap import installation_owner
 from swarm_site.cli.foreground import with_paths
 from swarm_site.cli.running import STOPPED_SHORT
 from swarm_site.cli.terminal import remark, result, result_as_json
@@ -68,7 +69,7 @@ def start(
 
 def resume(batch: Batch, *, usd_budget: float | None, retry: bool) -> None:
     with transaction.atomic():
-        controls.resume(batch.id, usd_budget=usd_budget, retry=retry)
+        controls.resume(batch.id, installation_owner(), usd_budget=usd_budget, retry=retry)
         hold(batch.id)
     asyncio.run(advance(batch.id))
 
@@ -87,7 +88,7 @@ def is_going(batch_id: UUID) -> bool:
 
 def pause_if_going(batch_id: UUID) -> None:
     with suppress(Refusal):
-        controls.pause(batch_id)
+        controls.pause(batch_id, installation_owner())
 
 
 def progress(batch_id: UUID) -> str:

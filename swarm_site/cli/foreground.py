@@ -29,6 +29,7 @@ from runs.tools.grants import allow_for_file
 from runs.tools.inputs import InputFiles
 from runs.worker import leases
 from runs.worker.worker import BUSY_POLL_SECONDS, Worker, new_channel
+from swarm_site.bootstrap import installation_owner
 from swarm_site.cli.terminal import remark
 
 if TYPE_CHECKING:
@@ -85,7 +86,7 @@ def with_paths(document: Document, inputs: dict[str, str]) -> dict[str, str | Pa
 def fork(source: Run, task_id: str, text: str | None, **budgets: Any) -> Run:
     channel = new_channel()
     with transaction.atomic():
-        run = forking.fork(source, task_id, text, source.graph.owner, keep_pins=False, **budgets)
+        run = forking.fork(source, task_id, text, installation_owner(), keep_pins=False, **budgets)
         claimed = leases.claim(run.id, channel)
     remark(f"Run {run.id} has started.")
     asyncio.run(advance(run.id, channel, claimed))
@@ -116,7 +117,7 @@ def resume(run_id: UUID, **options: Any) -> None:
             return
         if run.status in controls.RESUMABLE or run.request == Request.PAUSE:
             try:
-                stopped.resume(run_id, **options)
+                stopped.resume(run_id, installation_owner(), **options)
             except Refusal as refusal:
                 raise Refusal(f"{refusal} {WAYS_ON.get(refusal.body['code'], '')}") from None
         claimed = leases.claim(run_id, channel)
@@ -162,7 +163,7 @@ def report(task: TaskRun) -> None:
 
 def pause_if_going(run_id: UUID) -> None:
     with suppress(Refusal):
-        controls.pause(run_id)
+        controls.pause(run_id, installation_owner())
 
 
 def is_going(run_id: UUID) -> bool:

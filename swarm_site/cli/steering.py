@@ -38,7 +38,8 @@ def correct(run_id: RunId, task_id: TaskId, result: Annotated[str, typer.Argumen
     """Replace a task's result in a paused run, before its descendants see it. The original is kept."""
     run = find_run(run_id)
     from runs.steering import stopped
+    from swarm_site.bootstrap import installation_owner
 
     with refusing():
-        stopped.correct(run.id, task_id, result)
+        stopped.correct(run.id, task_id, result, installation_owner())
     remark(f"Corrected. To continue the run: swarm resume {run.id}")
