@@ -99,7 +99,6 @@ def pages(run_id: str, graph_id: str) -> dict[str, list[str]]:
         "Admin: failed tasks": ["/admin/runs/taskrun/?status__exact=failed"],
         "Admin: steps": ["/admin/runs/step/"],
         "Admin: graphs": ["/admin/editor/graph/"],
-        "Admin: runs, a search that finds nothing": ["/admin/runs/run/?q=zeppelin"],
     }
 
 
