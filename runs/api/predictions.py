@@ -16,7 +16,7 @@ from editor.api.errors import Error, parse_body
 from editor.graph.validation import require_storable
 from editor.saved_graphs import with_saved_subgraphs
 from runs.api.access import run_for
-from runs.prediction.comparison import Comparison, CriticalPath, compare, critical_path_of
+from runs.prediction.comparison import CriticalPath, SimulationReport, compare, critical_path_of
 from runs.prediction.remaining import Remaining, time_remaining
 
 
@@ -36,7 +36,7 @@ def critical_path(request: Request, graph_id: UUID) -> Response:
     return Response(critical_path_of(graph.id, document).model_dump())
 
 
-@extend_schema(request=SimulationRequest, responses={200: Comparison, 400: Error})
+@extend_schema(request=SimulationRequest, responses={200: SimulationReport, 400: Error})
 @api_view(["POST"])
 def simulation(request: Request, graph_id: UUID) -> Response:
     """How this document would run under each policy and limit, going by the graph's history."""

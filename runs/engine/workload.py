@@ -84,11 +84,11 @@ class Workload:
 
     def longest_path(self, slots: int) -> tuple[list[str], float]:
         to_end, fallbacks = self.seconds_to_end(slots), {node.fallback for node in self.nodes.values()}
-        children: dict[str | None, list[str]] = {}
+        children: dict[str, list[str]] = {}  # Those of "" have no parents.
         for task_id, node in self.nodes.items():
-            for parent in () if task_id in fallbacks else node.parents or [None]:
+            for parent in () if task_id in fallbacks else node.parents or [""]:
                 children.setdefault(parent, []).append(task_id)
         path: list[str] = []
-        while following := children.get(path[-1] if path else None):
+        while following := children.get(path[-1] if path else ""):
             path.append(max(following, key=to_end.__getitem__))
         return path, to_end[path[0]] if path else 0

@@ -36,7 +36,7 @@ class Scenario(BaseModel):
     success_rate: float
 
 
-class Comparison(BaseModel):
+class SimulationReport(BaseModel):
     seed: int
     trials: int = Field(description="For each scenario.")
     timed_tasks: int = Field(description="Those that call a model or a tool, in subgraphs too.")
@@ -70,7 +70,7 @@ def critical_path_of(graph_id: UUID, document: Document) -> CriticalPath:
 
 def compare(
     graph_id: UUID | None, document: Document, limits: Sequence[int] = (), seed: int = 0
-) -> Comparison:
+) -> SimulationReport:
     if problems := find_problems(document, named_tools(document)):  # No tool is called, so any will do.
         raise GraphError(problems)
     workload, own = predicted(graph_id, document), document.max_concurrency
@@ -87,7 +87,7 @@ def compare(
             scenarios.append(summed_up(played[order], name, slots, current=current))
     jobs = list(timed_jobs(workload.jobs.values()))
     guessed = sum(job.guessed for job in jobs)
-    return Comparison(
+    return SimulationReport(
         seed=seed, trials=count, timed_tasks=len(jobs), guessed_tasks=guessed, scenarios=scenarios
     )
 

@@ -55,6 +55,9 @@ class Figures(NamedTuple):
     effort: Effort = Effort()
 
 
+UNSEEN = Figures()
+
+
 def updated(old: Figures, seen: Observation) -> Figures:
     success = old.success + (seen.completed - old.success) / min(old.endings + 1, WINDOW)
     seconds = seen.effort.call_seconds + seen.effort.tool_seconds
@@ -118,7 +121,7 @@ class History:
 
     def add(self, observations: Iterable[Observation], task_count: int) -> None:
         for seen in observations:
-            self.tasks[seen.subject] = updated(self.tasks.pop(seen.subject, None) or Figures(), seen)
+            self.tasks[seen.subject] = updated(self.tasks.pop(seen.subject, UNSEEN), seen)
         # There is room for other models and versions, but what was renamed or deleted goes in the end.
         for subject in list(self.tasks)[: -2 * task_count - SPARE_ROWS]:
             del self.tasks[subject]

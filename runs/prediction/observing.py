@@ -46,7 +46,7 @@ class Tally:
         )
         passes = self.passes / items if self.passes and items else 1
         if task.type == "PLANNER" and completed:
-            items = len(row.data.get("added", ()))
+            items = len((row.data or {}).get("added", ()))
         outcome = outcome_of(row.summary) if task.type == "CONDITION" else ""
         return Observation(predictor.subject(task, self.prefix), completed, effort, items, passes, outcome)
 

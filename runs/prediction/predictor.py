@@ -15,7 +15,7 @@ from runs.engine.policies import POLICIES
 from runs.engine.workload import Job, Workload
 from runs.pinning import Pins
 from runs.prediction.forms import form_of, stages_of
-from runs.prediction.history import Figures, History, Subject
+from runs.prediction.history import UNSEEN, Figures, History, Subject
 from runs.tasks.nodes import nodes_of
 
 GUESSED_TOOL_SECONDS = 1
@@ -23,7 +23,6 @@ GUESSED_ITEMS = 5
 GUESSED_PASSES = 2
 GUESSED_VARIATION = 0.3
 MOST_VARIATION = 1.0
-UNSEEN = Figures()
 
 
 class Guess(NamedTuple):

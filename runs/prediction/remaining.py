@@ -37,7 +37,7 @@ UNKNOWN = Remaining(seconds=None, guessed=False)
 
 
 def time_remaining(run: Run) -> Remaining:
-    if run.status != RunStatus.RUNNING or run.rehearsal:
+    if run.status != RunStatus.RUNNING or run.rehearsal or run.replay:
         return UNKNOWN
     history, pace = History.of(run.graph_id), pace_so_far(run)
     if not pace and not any(figures.completions for figures in history.tasks.values()):
