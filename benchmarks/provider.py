@@ -53,6 +53,8 @@ async def answer(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> 
             if b'"model":"paced"' in body:
                 await pace(writer)
             else:
+                if asked := re.search(rb"wait=([\d.]+)", body):
+                    await asyncio.sleep(float(asked[1]))
                 for part in REPLY:
                     writer.write(part)
             await writer.drain()

@@ -14,6 +14,7 @@ from swarm_site.cli import (
     pricing,
     running,
     serving,
+    simulating,
     steering,
 )
 
@@ -31,6 +32,7 @@ app.add_typer(exporting.commands)
 app.add_typer(answering.commands)
 app.add_typer(files.commands)
 app.add_typer(planning.commands)
+app.add_typer(simulating.commands)
 app.add_typer(pricing.commands)
 app.add_typer(embedding.commands)
 app.add_typer(batching.commands, name="batch")

@@ -22,6 +22,7 @@ import { outcomeHandle } from "./OutcomePorts";
 export interface Marks {
   /** A chain of tasks to light up, such as a failure and what it blocked. */
   path?: readonly string[];
+  critical?: readonly string[];
   cycle?: readonly string[] | null;
   /** The connection that a dragged task would be inserted into. */
   insertion?: Connection | null;
@@ -29,7 +30,7 @@ export interface Marks {
   diff?: Diff;
 }
 
-type Mark = "cycle" | "path" | "insertion" | "upstream" | "downstream" | Change;
+type Mark = "cycle" | "path" | "critical" | "insertion" | "upstream" | "downstream" | Change;
 
 export type TaskNode = Node<
   { task: Task; mark?: Mark; change?: Change; problems?: string; spareModels?: boolean },
@@ -95,7 +96,7 @@ export function useElements(
   selection: Selection,
   marks: Marks,
 ) {
-  const { path, cycle, insertion, problems, diff } = marks;
+  const { path, critical, cycle, insertion, problems, diff } = marks;
   const focus = selection.tasks.length === 1 && !diff && !path?.length ? selection.tasks[0] : undefined;
   const relatives = useMemo(
     () =>
@@ -106,11 +107,12 @@ export function useElements(
   const [reuseNotes] = useState(reuser<CanvasNode>);
   const [reuseTasks] = useState(reuser<CanvasNode>);
   const nodes = useMemo(() => {
-    const [inCycle, onPath] = [new Set(cycle), new Set(path)];
+    const [inCycle, onPath, isCritical] = [new Set(cycle), new Set(path), new Set(critical)];
     const [selectedTasks, selectedNotes] = [new Set(selection.tasks), new Set(selection.notes)];
     const markOf = (id: string): Mark | undefined => {
       if (inCycle.has(id)) return "cycle";
       if (onPath.has(id)) return "path";
+      if (isCritical.has(id)) return "critical";
       if (relatives?.up.has(id)) return "upstream";
       return relatives?.down.has(id) ? "downstream" : undefined;
     };
@@ -144,13 +146,28 @@ export function useElements(
       }
     });
     return noteNodes.concat(taskNodes);
-  }, [reuseNotes, reuseTasks, tasks, notes, agents, selection, relatives, cycle, path, problems, diff]);
+  }, [
+    reuseNotes,
+    reuseTasks,
+    tasks,
+    notes,
+    agents,
+    selection,
+    relatives,
+    cycle,
+    path,
+    critical,
+    problems,
+    diff,
+  ]);
 
   const lines = useBranchLines(tasks, topology);
   const [reuseEdges] = useState(reuser<CanvasEdge>);
   const edges = useMemo(() => {
     const selected = new Set(selection.connections.map(connectionKey));
     const marked = new Map<string, Mark>(diff?.connections);
+    for (const connection of connectionsAlong(critical ?? []))
+      marked.set(connectionKey(connection), "critical");
     for (const connection of connectionsAlong(path ?? [])) marked.set(connectionKey(connection), "path");
     for (const connection of connectionsAlong(cycle ?? [])) marked.set(connectionKey(connection), "cycle");
     if (insertion) marked.set(connectionKey(insertion), "insertion");
@@ -194,7 +211,7 @@ export function useElements(
         }));
       }
     });
-  }, [reuseEdges, topology, lines, selection, focus, relatives, cycle, path, insertion, diff]);
+  }, [reuseEdges, topology, lines, selection, focus, relatives, cycle, path, critical, insertion, diff]);
 
   return { nodes, edges };
 }

@@ -22,6 +22,8 @@ import { useDropping } from "./gestures/dropping";
 import { useMoving } from "./gestures/moving";
 import { Palette } from "./Palette";
 import { SelectionBar } from "./SelectionBar";
+import { CriticalPathNote, CriticalPathToggle } from "./scheduling/CriticalPathNote";
+import { useCriticalTasks } from "./scheduling/criticalPath";
 import { EditorCard } from "./steering/EditorCard";
 import { onNodeContextMenu } from "./steering/TaskMenu";
 import { openOverlay, select, useEditor } from "./store";
@@ -55,6 +57,7 @@ function Tools() {
         aria-pressed={snapping}
         onClick={() => useSnapping.setState({ snapping: !snapping })}
       />
+      <CriticalPathToggle />
     </>
   );
 }
@@ -93,6 +96,7 @@ export function EditorCanvas() {
   const { document, selection, cycle, problems, reveal } = useEditor();
   const { snapping } = useSnapping();
   const camera = useCamera();
+  const critical = useCriticalTasks();
   const [insertion, setInsertion] = useState<Connection | null>(null);
   const onInsertion = useCallback(
     (next: Connection | null) => setInsertion((old) => (same(old, next) ? old : next)),
@@ -114,12 +118,13 @@ export function EditorCanvas() {
 
   return (
     <GraphCanvas
-      {...{ document, selection, cycle, problems, insertion, moving, flow }}
+      {...{ document, selection, cycle, critical, problems, insertion, moving, flow }}
       onSelect={select}
       tools={TOOLS}
     >
       <Palette />
       <SelectionBar />
+      <CriticalPathNote />
       <CycleNotice />
       {!document.tasks.length && !document.notes?.length && <FirstTask />}
     </GraphCanvas>

@@ -1,4 +1,5 @@
 import { StickyNote } from "lucide-react";
+import { lazy, Suspense } from "react";
 import { useCamera } from "../canvas/camera";
 import { ALL_TYPES, TASK_TYPES, typeOf } from "../canvas/taskTypes";
 import { outcomesOf, wantedOutcomes } from "../graph/branches";
@@ -12,6 +13,8 @@ import { type Choice, Picker } from "./Picker";
 import { ShortcutSheet } from "./ShortcutSheet";
 import { SubgraphViewer } from "./SubgraphViewer";
 import { revealSelection, select, selectedTask, showTask, useEditor } from "./store";
+
+const SimulationDialog = lazy(() => import("./scheduling/SimulationDialog"));
 
 function taskChoice(task: Task, pick: () => void): Choice {
   const { icon, byline, gist } = typeOf(task);
@@ -61,6 +64,12 @@ export function Overlays() {
   const { tasks } = useEditor.getState().document;
   const own = selectedTask(useEditor.getState());
 
+  if (overlay === "simulate")
+    return (
+      <Suspense>
+        <SimulationDialog />
+      </Suspense>
+    );
   if (overlay === "shortcuts") return <ShortcutSheet />;
   if (overlay === "subgraph" && own?.type === "SUBGRAPH") {
     const pin = pinOf(useEditor.getState().document, own.graph);

@@ -55,6 +55,9 @@ function GraphMenu({ graphId }: { graphId: string }) {
       <MenuItem icon={ChartColumn} onSelect={() => navigate(`/graphs/${graphId}/dashboard/`)}>
         Dashboard
       </MenuItem>
+      <MenuItem icon={COMMANDS.simulate.icon} onSelect={COMMANDS.simulate.run}>
+        {COMMANDS.simulate.label}
+      </MenuItem>
       <MenuItem
         icon={Table2}
         onSelect={() => autosave.flush().then(() => navigate(newBatchPath(graphId)), toastError)}

@@ -1,6 +1,7 @@
 import {
   BoxSelect,
   CopyPlus,
+  Gauge,
   History,
   Keyboard,
   Link2,
@@ -10,6 +11,7 @@ import {
   Pencil,
   Plus,
   Redo2,
+  Route,
   Scan,
   Search,
   Sparkles,
@@ -30,6 +32,7 @@ import { addNextTask, addNote, deleteSelection, freePlace, tidy } from "./action
 import { duplicate } from "./clipboard";
 import { FILE_COMMANDS } from "./files/commands";
 import { focusInspector } from "./focus";
+import { toggleCriticalPath } from "./scheduling/criticalPath";
 import { STEERING_COMMANDS } from "./steering/commands";
 import { openOverlay, redo, revealSelection, select, sizeOf, undo, useEditor } from "./store";
 
@@ -159,6 +162,8 @@ export const COMMANDS = {
     keys: ["D"],
     run: () => openOverlay("describe"),
   },
+  criticalPath: { label: "Show or hide the critical path", icon: Route, run: toggleCriticalPath },
+  simulate: { label: "Simulate…", icon: Gauge, available: anyTask, run: () => openOverlay("simulate") },
   versions: { label: "Version history", icon: History, keys: ["H"], run: () => openOverlay("versions") },
   commands: { label: "All commands", icon: Terminal, keys: ["$mod+K"], run: () => openOverlay("commands") },
   shortcuts: {

@@ -21,7 +21,16 @@ interface Step {
 }
 
 export type Overlay =
-  "add" | "subgraph" | "commands" | "find" | "connect" | "disconnect" | "shortcuts" | "versions" | "describe";
+  | "add"
+  | "subgraph"
+  | "commands"
+  | "find"
+  | "connect"
+  | "disconnect"
+  | "shortcuts"
+  | "versions"
+  | "describe"
+  | "simulate";
 
 interface EditorState {
   graphId: string;

@@ -6,6 +6,7 @@ import { Field, Textarea } from "../../ui/Field";
 import { useProblems } from "../problems/checking";
 import { ProblemNotes } from "../problems/ProblemNotes";
 import { TemplateField } from "../prompts/TemplateField";
+import { PolicyField } from "../scheduling/PolicyField";
 import { useEditor } from "../store";
 import { NameField, NumberField } from "./fields";
 import { updateGraph } from "./parts";
@@ -58,6 +59,7 @@ export function GraphSettings() {
         value={graph.max_concurrency}
         onChange={(max_concurrency) => updateGraph({ max_concurrency })}
       />
+      <PolicyField />
       <SharingFields />
       <GraphMemory />
       <GraphRouting problems={problems} />

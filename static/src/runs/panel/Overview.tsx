@@ -1,4 +1,4 @@
-import { useMemo } from "react";
+import { type ReactNode, useMemo } from "react";
 import { describeCost } from "../../cost/money";
 import { Board } from "../../memory/Board";
 import { Lineage } from "../../steering/Lineage";
@@ -15,8 +15,10 @@ import { BlockedChain, farthestBlocked } from "./explanations";
 import { BAR_ORDER, Progress } from "./Progress";
 import { Facts, Section, TaskLink } from "./parts";
 import { TaskRow } from "./TaskList";
+import { TimeRemaining } from "./TimeRemaining";
 
 const MOST_LISTED = 8;
+const REMAINING: [string, ReactNode] = ["Remaining", <TimeRemaining key="remaining" />];
 
 type Groups = Map<RunTask["status"], RunTask[]>;
 
@@ -69,6 +71,7 @@ export function Overview() {
       <Facts
         facts={[
           ["Time", <Elapsed key="time" of={run} />],
+          ...(run.status === "running" && !run.rehearsal && !run.replay ? [REMAINING] : []),
           ["Tokens", describeRunUsage(run)],
           ["Cost", describeCost(run)],
         ]}
