@@ -49,6 +49,7 @@ lock:
 	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("Python 3.11 or newer is needed. Name one, as in: make run PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --requirement requirements.txt --editable .
+	$(BIN)/python -m compileall -q editor runs swarm_site
 	touch $@
 
 .venv-bench/installed: benchmarks/peers/requirements.txt

@@ -1,17 +1,11 @@
-"""Times loading and checking a graph at its usual size and at ten times that, and the `swarm check` command."""
+"""Times loading and checking a graph at its usual size and at ten times that."""
 
-import statistics
-import subprocess
 import time
 import tracemalloc
-from pathlib import Path
 
 from editor.graph.loading import parse_document
 from editor.graph.validation import find_problems
 from tests.graphs import chain
-from tests.installation import SWARM
-
-EXAMPLE = Path(__file__).parents[1] / "editor" / "examples" / "article.yaml"
 
 
 def check_chain(length: int, expression: str, label: str) -> float:
@@ -39,13 +33,6 @@ def main() -> None:
         peaks.append(f"{tracemalloc.get_traced_memory()[1] / 2**20:.0f} MB")
         tracemalloc.stop()
     print(f"| Peak memory, plain names | {' | '.join(peaks)} |")
-
-    runs = []
-    for _ in range(5):
-        start = time.perf_counter()
-        subprocess.run([SWARM, "check", EXAMPLE], check=True, capture_output=True)
-        runs.append(time.perf_counter() - start)
-    print(f"\n`swarm check` on a five-task file: {statistics.median(runs):.2f} s")
 
 
 if __name__ == "__main__":
