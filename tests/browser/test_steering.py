@@ -235,6 +235,7 @@ def test_a_wrong_guess_shows_what_it_cost(page, site, provider):
     editor.field("Start the likelier branch early").check()
     editor.press("Escape", "r")
     press(page, "Start run")
+    expect_run(page, "Running")
     show(page, "Guess")
     expect(panel(page, "Answer")).to_contain_text("Guessed")
     release.set()

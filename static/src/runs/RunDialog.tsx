@@ -110,7 +110,11 @@ export function RunDialog(props: RunDialogProps) {
     disabled,
     busy: start.isPending && start.variables === rehearsal,
     ...(rehearsal === rehearseFirst
-      ? ({ type: "submit", variant: "primary", autoFocus: !variables.length } as const)
+      ? ({
+          type: "submit",
+          variant: "primary",
+          autoFocus: !variables.length || Boolean(departure?.reuse),
+        } as const)
       : { onClick: () => start.mutate(rehearsal) }),
   });
   const rehearse = (
@@ -155,6 +159,7 @@ export function RunDialog(props: RunDialogProps) {
           }}
         />
       )}
+      {props.children?.(Object.fromEntries(values))}
       {variables.map((variable) => (
         <VariableField
           key={variable.name}
@@ -164,7 +169,6 @@ export function RunDialog(props: RunDialogProps) {
           onChange={(value) => setValues((latest) => new Map(latest).set(variable.name, value))}
         />
       ))}
-      {props.children?.(Object.fromEntries(values))}
       <Grants graphId={graphId} document={document} onChange={start.reset} />
       <Fold title="Spending limit">
         <BudgetField value={budget} onChange={setBudget} placeholder="The server's default" />
