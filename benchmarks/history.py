@@ -3,6 +3,8 @@
 One run is made for real and then copied, with its tasks and steps, so the rows are as the worker writes them.
 """
 
+import itertools
+import random
 import sqlite3
 import statistics
 import tempfile
@@ -18,6 +20,8 @@ from tests.installation import Installation, wait_until
 from tests.provider import ScriptedProvider
 
 RUNS, TASKS, GRAPHS, TRIALS, GOAL_MS = 100_000, 5, 10, 7, 200
+VOCABULARY = ["".join(letters) for letters in itertools.product("bdfgklmnprstvz", "aeiou", repeat=3)][::7]
+WORDS_A_RUN = 300
 
 
 def copy_rows(database: sqlite3.Connection, table: str, where: str, **changes: str | None) -> None:
@@ -30,6 +34,13 @@ def copy_rows(database: sqlite3.Connection, table: str, where: str, **changes: s
         f"INSERT INTO {table} ({names}) SELECT {', '.join(values.values())} FROM copies CROSS JOIN original"
     )
     database.execute("DROP TABLE original")
+
+
+def drawn_words(number: int) -> str:
+    """So that the search index is as varied as real runs would make it: a few words are common, and most are rare."""
+    draw = random.Random(number).random
+    drawn = {VOCABULARY[int(len(VOCABULARY) ** draw())] for _ in range(WORDS_A_RUN)}
+    return " ".join(["", *drawn, *["ancient"] * (number < RUNS // 20), *["贵州", "州茅", "茅台"] * (number % 1000 == 0)])
 
 
 def multiply(path: Path, run_id: str) -> None:
@@ -63,12 +74,15 @@ def multiply(path: Path, run_id: str) -> None:
                 "error": f"iif({failed}, 'It timed out.', '')",
             }
             copy_rows(database, table, f"run_id = '{run_id}'", id=None, run_id="run", **changes)
+        database.create_function("drawn_words", 1, drawn_words)
+        copy_rows(database, "runs_runwords", f"run_id = '{run_id}'", id=None, run_id="run", words="words || drawn_words(n)")
 
 
 def build(site: Installation) -> dict[str, str]:
     """Returns a run of the first graph."""
     site.serve()
     runs = [site.finish(chain(TASKS, name=f"graph-{number}")) for number in range(GRAPHS)]
+    site.api.get("runs/?search=quarter").raise_for_status()  # Every run is indexed by now.
     site.kill()
     multiply(site.folder / "home/swarm.sqlite3", runs[0]["id"].replace("-", ""))
     return runs[0]
@@ -80,6 +94,12 @@ def pages(run_id: str, graph_id: str) -> dict[str, list[str]]:
         "Run list": ["/runs/", "/api/runs/", "/api/graphs/"],
         "Run list, one graph's failures": [f"/api/runs/?graph={graph_id}&status=failed"],
         "Run list, a search by id": [f"/api/runs/?search={run_id[:8]}"],
+        "Search: words in every run": ["/api/runs/?search=quarter+closed"],
+        "Search: a word in the oldest 5%": ["/api/runs/?search=ancient"],
+        "Search: Chinese, in 99 runs": ["/api/runs/?search=贵州茅台"],
+        "Search: the start of many words": [f"/api/runs/?search={VOCABULARY[0][:3]}"],
+        "Search: a graph's name": ["/api/runs/?search=graph-0"],
+        "Admin: runs, a search that finds all": ["/admin/runs/run/?q=quarter"],
         "A run's page": [
             f"/runs/{run_id}/",
             run,
