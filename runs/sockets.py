@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import json
+from contextlib import suppress
 from typing import Any, ClassVar
 from urllib.parse import parse_qs
 from uuid import UUID
@@ -11,6 +12,7 @@ from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.contrib.auth.models import User
 from django.contrib.sessions.models import Session
+from django.db import InterfaceError, OperationalError
 from django.db.models import Exists
 from django.utils import timezone
 
@@ -18,6 +20,7 @@ from runs.events import tell_worker, watchers_of
 from runs.models import Event, Run
 
 NO_ACCESS = 4403
+TRY_LATER = 4503
 RECONCILE_SECONDS = 0.5
 TICKS_BETWEEN_RESENDS = 6
 TICKS_BETWEEN_SESSION_CHECKS = 2
@@ -76,11 +79,16 @@ class RunSocket(AsyncWebsocketConsumer):
     async def reconcile(self) -> None:
         """A full layer drops the newest messages, and `swarm run` sends none, so neither leaves a gap to notice."""
         for tick in itertools.count():
-            if tick % TICKS_BETWEEN_SESSION_CHECKS == 0 and not await self.is_still_signed_in():
-                await self.close(NO_ACCESS)
-                return
+            with suppress(
+                InterfaceError, OperationalError
+            ):  # Catching up meets the same, and closes the socket.
+                if tick % TICKS_BETWEEN_SESSION_CHECKS == 0 and not await self.is_still_signed_in():
+                    await self.close(NO_ACCESS)
+                    return
             if not await self.catch_up():
-                return None
+                return
+            if tick % TICKS_BETWEEN_RESENDS == 1:  # Redis may have been down when the socket opened.
+                await self.channel_layer.group_add(self.groups[0], self.channel_name)
             await self.renew_watch(from_start=tick % TICKS_BETWEEN_RESENDS == 0)
             await asyncio.sleep(RECONCILE_SECONDS * min(1 + len(self.tickers) / 15, 4))
 
@@ -90,13 +98,17 @@ class RunSocket(AsyncWebsocketConsumer):
             await tell_worker(self.holder, {"type": "watch.task", **watch})
 
     async def catch_up(self) -> bool:
-        """Send all that the database has. Closes the socket, and returns False, if the user may not see it."""
+        """Send all that the database has. Closes the socket, and returns False, if it may not or cannot."""
         async with self.sending:
-            while page := await self.read_page():
-                for self.last_event, text in page:
-                    await self.send(text)
-                if len(page) < PAGE_SIZE:
-                    break
+            try:
+                while page := await self.read_page():
+                    for self.last_event, text in page:
+                        await self.send(text)
+                    if len(page) < PAGE_SIZE:
+                        break
+            except (InterfaceError, OperationalError):
+                await self.close(TRY_LATER)  # The page connects again, and catches up from its last event.
+                return False
         if page is None:
             await self.close(NO_ACCESS)
         return page is not None

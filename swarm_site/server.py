@@ -18,7 +18,6 @@ from runs.worker.consumer import work_until
 from swarm_site.signin import sign_in_url
 
 reactor: Any = untyped_reactor  # The module replaces itself with an object, which mypy cannot follow.
-SHUTDOWN_GRACE_SECONDS = 10
 EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
@@ -26,6 +25,8 @@ class AppServer(Server):
     def __init__(
         self, *arguments: Any, owner: User, browser: bool = False, worker: bool = True, **options: Any
     ) -> None:
+        if settings.SWARM_PUBLIC_URL:  # Or every visitor would have the proxy's address.
+            options["proxy_forwarded_address_header"] = "X-Forwarded-For"
         super().__init__(*arguments, **options)
         self.owner, self.browser, self.worker = owner, browser, worker
         self.listen_failure = ""
@@ -44,7 +45,7 @@ class AppServer(Server):
         host = "127.0.0.1" if address.host in EVERY_ADDRESS else address.host
         host = f"[{host}]" if ":" in host else host
         settings.ALLOWED_HOSTS.append(host)
-        origin = f"http://{host}:{address.port}"
+        origin = settings.SWARM_PUBLIC_URL or f"http://{host}:{address.port}"
         (settings.SWARM_HOME / "address").write_text(origin)  # For `swarm login`.
         url = sign_in_url(origin, self.owner)
         print("Swarm Canvas is running. Sign in with this link, which works once:", file=sys.stderr)
@@ -54,7 +55,7 @@ class AppServer(Server):
 
     def start_worker(self) -> None:
         stop = asyncio.Event()
-        working = asyncio.create_task(work_until(stop, SHUTDOWN_GRACE_SECONDS), context=contextvars.Context())
+        working = asyncio.create_task(work_until(stop), context=contextvars.Context())
 
         def drain() -> defer.Deferred[None]:
             stop.set()

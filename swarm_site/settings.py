@@ -68,6 +68,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "swarm_site.outages.OutageMiddleware",
 ]
 ROOT_URLCONF = "swarm_site.urls"
 ASGI_APPLICATION = "swarm_site.asgi.application"

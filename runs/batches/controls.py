@@ -7,10 +7,10 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Q
-from django.utils import timezone
 
 from editor.api.errors import Refusal
 from runs import controls
+from runs.clock import database_now
 from runs.cost.wording import dollars
 from runs.engine.status import RunStatus
 from runs.llm.endpoint import ProviderSetupError
@@ -93,5 +93,5 @@ def resume(batch_id: UUID, by: Any, *, usd_budget: float | None = None, retry: b
     )
     again.update(turn=Turn.DUE, error="")  # Their spending so far is counted when they next stop.
     batch.status, batch.reason, batch.failures_in_a_row = RunStatus.RUNNING, "", 0
-    batch.lease_until = max(batch.lease_until, timezone.now())
+    batch.lease_until = max(batch.lease_until, database_now())
     batch.save()

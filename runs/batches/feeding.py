@@ -14,8 +14,9 @@ from editor.graph.inputs import resolve_inputs
 from editor.graph.problems import UserError
 from editor.graph.schema import Document
 from runs import controls
-from runs.batches.controls import ACTIVE, budget_reason, halt, lock
+from runs.batches.controls import ACTIVE, budget_reason, halt
 from runs.batches.planning import inputs_for
+from runs.clock import database_now
 from runs.engine.status import RunStatus
 from runs.llm.endpoint import ProviderSetupError
 from runs.models import Batch, BatchRow, Run, Turn, Variant
@@ -27,19 +28,32 @@ from runs.worker import leases
 MOST_FAILURES_IN_A_ROW = 10
 
 
-def feed_all(holder: str, held: Collection[UUID]) -> list[Run]:
-    """For a server's worker: feed every batch that no command is feeding."""
-    batches = Batch.objects.filter(status=RunStatus.RUNNING, lease_until__lte=timezone.now())
+def feed_all() -> list[UUID]:
+    """For a server's worker: queue the next runs of every batch that no command is feeding. Any worker takes them."""
+    batches = Batch.objects.filter(status=RunStatus.RUNNING, lease_until__lte=database_now())
     return [
-        run for batch_id in list(batches.values_list("id", flat=True)) for run in feed(batch_id, holder, held)
+        run_id
+        for batch_id in list(batches.values_list("id", flat=True))
+        for run_id in give_turns(batch_id, lease=False)
     ]
 
 
 @transaction.atomic
-def feed(batch_id: UUID, holder: str, held: Collection[UUID], *, lease: bool = False) -> list[Run]:
-    """Returns the runs that it claimed for `holder`. With `lease`, servers leave the batch alone for a while."""
-    batch = lock(batch_id)
-    if batch.status != RunStatus.RUNNING:
+def feed(batch_id: UUID, holder: str, held: Collection[UUID]) -> list[Run]:
+    """For a command. Returns the runs that it claimed for `holder`. Servers leave the batch alone for a while."""
+    unheld = [run_id for run_id in give_turns(batch_id, lease=True) if run_id not in held]
+    return [run for run_id in unheld if (run := leases.claim(run_id, holder))]
+
+
+@transaction.atomic
+def give_turns(batch_id: UUID, *, lease: bool) -> list[UUID]:
+    """Returns the runs that it queued and, with `lease`, those that a dead holder left."""
+    batch = (
+        Batch.objects.select_for_update(skip_locked=True)
+        .filter(id=batch_id, status=RunStatus.RUNNING)
+        .first()
+    )
+    if batch is None:
         return []
     before = vars(batch).copy()
     variants = {
@@ -58,11 +72,11 @@ def feed(batch_id: UUID, holder: str, held: Collection[UUID], *, lease: bool = F
     if (due or going) and (reason := reason_to_pause(batch, [variants[row.variant_id] for row in due])):
         halt(batch, RunStatus.PAUSED, reason)
         return []
-    now = timezone.now()
-    unheld = [run.id for run in going if run.lease_until <= now and run.id not in held]
+    now = database_now()
+    unheld = [run.id for run in going if lease and run.lease_until <= now]
     for row in due:
         start_turn(batch, row, variants[row.variant_id])
-        unheld += [row.run_id] if row.run_id and row.run_id not in held else []
+        unheld += [row.run_id] if row.run_id else []
     if not (going or due):
         batch.status = RunStatus.COMPLETED
     until = now + leases.LEASE * lease  # A server holds no lease, and only notes that the batch is alive.
@@ -70,7 +84,7 @@ def feed(batch_id: UUID, holder: str, held: Collection[UUID], *, lease: bool = F
         batch.lease_until = until
     if vars(batch) != before:
         batch.save(update_fields=["status", "usd_used", "failures_in_a_row", "lease_until"])
-    return [run for run_id in unheld if (run := leases.claim(run_id, holder))]
+    return unheld
 
 
 def end_turn(batch: Batch, row: BatchRow, variant: Variant) -> bool:

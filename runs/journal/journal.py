@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import json
+import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
@@ -21,6 +22,8 @@ from runs.llm.answer import Tokens
 from runs.llm.errors import ContextOverflowError
 from runs.models import PartKind, Run, Standing, Step, StepKind, StepStatus, TaskPart, TaskRun
 from runs.reuse.precedent import OVERFLOW, Precedent, worth_of
+
+SURE_SECONDS = 4  # For this long after a commit, the lease cannot have passed to another worker.
 
 
 def digest_of(*parts: Any) -> str:
@@ -71,6 +74,7 @@ class Journal:
         self._new_messages: list[dict[str, Any]] = []
         self._attached: list[Model] = []
         self._next_commit, self._this_commit = asyncio.Event(), asyncio.Event()
+        self._sure_at = self._taken_at = time.monotonic()
 
     async def step(
         self,
@@ -84,6 +88,8 @@ class Journal:
         async with gate:
             step = self.begin(request, StepStatus.RUNNING)
             try:
+                if time.monotonic() - self._sure_at > SURE_SECONDS:
+                    await self.commit()  # It raises in a worker that was frozen, whose step another has made.
                 step.result = await work(step)
             except TaskError as error:
                 # Not awaited, so that it commits together with the failure of its task.
@@ -287,13 +293,14 @@ class Journal:
             list(split_changes(totals, tasks, list(stepped))),
         )
         self._changed_tasks, self._changed_steps, self._new_messages, self._attached = {}, {}, [], []
-        self._changed_parts = {}
+        self._changed_parts, self._taken_at = {}, time.monotonic()
         self._this_commit, self._next_commit = self._next_commit, asyncio.Event()
         return batch
 
     def written(self, error: Exception | None) -> None:
         if error and not self.failure.done():
             self.failure.set_result(error)
+        self._sure_at = self._taken_at
         self._this_commit.set()
 
     def _step_changed(self, step: Step) -> None:

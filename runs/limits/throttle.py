@@ -3,7 +3,6 @@
 import asyncio
 import math
 import time
-from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
@@ -71,11 +70,14 @@ def stored_limits() -> dict[str, Limits]:
 
 
 class Throttles:
-    def __init__(self) -> None:
-        self._throttles: defaultdict[str, Throttle] = defaultdict(Throttle)
+    def __init__(self, quota_for: Callable[[str], Quota] = lambda _: LocalQuota()) -> None:
+        self._quota_for = quota_for
+        self._throttles: dict[str, Throttle] = {}
         self._loaded_at = -math.inf
 
     def __getitem__(self, key: str) -> Throttle:
+        if key not in self._throttles:
+            self._throttles[key] = Throttle(self._quota_for(key))
         return self._throttles[key]
 
     @property

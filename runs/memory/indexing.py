@@ -6,8 +6,8 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 
+from runs.clock import database_now
 from runs.llm.errors import ProviderError
 from runs.memory import store
 from runs.models import EmbeddingModel, Memory
@@ -41,7 +41,7 @@ def unindexed(choice: EmbeddingModel) -> QuerySet[Memory]:
 
 
 def claim() -> Embedder | None:
-    now = timezone.now()
+    now = database_now()
     claimed = EmbeddingModel.objects.filter(pending=True, lease_until__lte=now).update(
         lease_until=now + LEASE
     )
@@ -70,7 +70,7 @@ async def index_pending(on_batch: Callable[[int], None] = lambda _: None) -> Non
 
 def next_batch(choice: EmbeddingModel, after: int) -> list[Memory]:
     """Nothing, once another model has been chosen."""
-    if not EmbeddingModel.objects.filter(id=choice.id).update(lease_until=timezone.now() + LEASE, error=""):
+    if not EmbeddingModel.objects.filter(id=choice.id).update(lease_until=database_now() + LEASE, error=""):
         return []
     return list(unindexed(choice).filter(id__gt=after).order_by("id")[:BATCH_SIZE])
 
@@ -91,5 +91,5 @@ def save_vectors(batch: list[Memory]) -> None:
 @transaction.atomic
 def finish(choice: EmbeddingModel) -> None:
     chosen = EmbeddingModel.objects.filter(id=choice.id)
-    chosen.update(lease_until=timezone.now())  # Locks the row, so that no request for more is missed.
+    chosen.update(lease_until=database_now())  # Locks the row, so that no request for more is missed.
     chosen.update(pending=unindexed(choice).exists())

@@ -9,6 +9,7 @@ from runs.models.memory import EmbeddingModel, Memory, Shelf
 from runs.models.outcome import Outcome, OutcomeKind
 from runs.models.part import PartKind, TaskPart
 from runs.models.pin import Pin
+from runs.models.presence import Presence
 from runs.models.price import Price
 from runs.models.provider import Provider
 from runs.models.run import ByHand, Event, Request, Run, Standing, TaskRun
@@ -35,6 +36,7 @@ __all__ = [
     "OutcomeKind",
     "PartKind",
     "Pin",
+    "Presence",
     "Price",
     "Provider",
     "Reading",

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from editor.access import Access
 from editor.models import Graph, GraphVersion
+from runs.clock import database_now
 from runs.engine.status import RunStatus, TaskStatus
 from runs.llm.answer import Tokens
 
@@ -99,7 +100,8 @@ class RunQuerySet(models.QuerySet["Run"]):
 
     def unheld(self) -> Self:
         """Runs that should be advancing, and that no live worker holds."""
-        return self.filter(status__in=[RunStatus.QUEUED, RunStatus.RUNNING], lease_until__lte=timezone.now())
+        lapsed = models.Q(status=RunStatus.RUNNING, lease_until__lte=database_now())
+        return self.filter(models.Q(status=RunStatus.QUEUED) | lapsed)
 
 
 class Run(Metered):
@@ -132,6 +134,7 @@ class Run(Metered):
     holder = models.CharField(max_length=64, blank=True, help_text="The channel of the worker that has it.")
     lease_token = models.IntegerField(default=0)
     lease_until = models.DateTimeField(default=timezone.now)
+    crashes = models.IntegerField(default=0, help_text="How many workers died or froze while they held it.")
 
     objects = RunQuerySet.as_manager()
 

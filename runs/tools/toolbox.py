@@ -16,6 +16,7 @@ from pydantic_core import from_json
 from editor.graph.problems import Suggestions, quoted
 from editor.graph.schema import Agent
 from editor.graph.task_types import BaseTask
+from runs.disk import FILES_FULL, is_disk_full
 from runs.engine.driver import Driver
 from runs.engine.stops import TaskError
 from runs.journal.journal import Journal, StepRequest
@@ -217,18 +218,20 @@ class Toolbox:
         try:
             async with asyncio.timeout(seconds):
                 output, failed = await self._run(call, context)
+            if failed:
+                context.changes.clear()
+            text = await asyncio.to_thread(bounded_text, output, context)
         except BaseException as error:
             for interrupt in context.interrupts:
                 interrupt()
+            if is_disk_full(error):
+                raise TaskError(FILES_FULL) from None
             if isinstance(error, TimeoutError):
                 limit = f"the task's time limit of {call.task.timeout_seconds:g} s"
                 raise TaskError(f"Timed out: the tool {quoted(call.tool.name)} ran past {limit}.") from None
             raise
         # Not a subtraction, so that calls side by side use up their time once.
         call.allowance.seconds = min(call.allowance.seconds, seconds - (time.monotonic() - started))
-        if failed:
-            context.changes.clear()
-        text = await asyncio.to_thread(bounded_text, output, context)
         result = self._keep(result_of(call.request, text, failed=failed), context, step)
         step.footprint = step.footprint if call.tool.reusable else None
         return result
@@ -239,9 +242,11 @@ class Toolbox:
             return output if isinstance(output, str) else json.dumps(
                 output, ensure_ascii=False, default=str
             ), False
-        except ToolError as error:
-            return str(error), True
         except Exception as error:
+            if is_disk_full(error):  # The model could not mend that, and would go on without its file.
+                raise
+            if isinstance(error, ToolError):
+                return str(error), True
             logger.exception("The tool %r met an unexpected error", call.tool.name)
             return (
                 f"The tool met an unexpected error ({type(error).__name__}). The server's log has more.",

@@ -4,16 +4,21 @@ import asyncio
 import gc
 import importlib
 import logging
-from contextlib import suppress
+import signal
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Any
 from uuid import UUID
 
 import channels.worker
 from channels.consumer import AsyncConsumer
 from channels.db import database_sync_to_async
+from django.conf import settings
 
 from runs.events import WORK_CHANNEL, layer
 from runs.tools.cleanup import sweep
+from runs.worker import leases
 from runs.worker.worker import Worker, new_channel
 
 logger = logging.getLogger(__name__)
@@ -41,17 +46,43 @@ async def tidy_files() -> None:
         logger.exception("Unused files could not be removed, and will be tried again")
 
 
-async def work_until(stop: asyncio.Event, grace_seconds: float) -> None:
-    worker = Worker(new_channel(), background=True)
+def stop_on_signals() -> asyncio.Event:
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    return stop
+
+
+@asynccontextmanager
+async def listening(worker: Worker, *names: str) -> AsyncIterator[None]:
+    """On leaving, the worker drains and hands its runs back."""
     consumer = WorkerConsumer.as_asgi(worker=worker)
-    listener = channels.worker.Worker(consumer, [WORK_CHANNEL, worker.channel], layer())
-    listening = asyncio.create_task(listener.handle())
-    # Now, so that the first run does not stall every page while the SDK loads.
-    await asyncio.to_thread(importlib.import_module, "runs.llm.client")
-    gc.freeze()  # What is loaded by now stays, and a collection that skips it does not stall the pages.
-    while not stop.is_set():
-        await tidy_files()
-        with suppress(TimeoutError):
-            await asyncio.wait_for(stop.wait(), SWEEP_SECONDS)
-    await worker.close(grace_seconds)
-    listening.cancel()
+    listener = channels.worker.Worker(consumer, [*names, worker.channel], layer())
+    listens = asyncio.create_task(listener.handle())
+    try:
+        yield
+    finally:
+        await worker.close(settings.SWARM_DRAIN_SECONDS)
+        listens.cancel()
+
+
+async def work_until(stop: asyncio.Event, on_ready: Callable[[], None] = lambda: None) -> None:
+    async with listening(Worker(new_channel(), background=True), WORK_CHANNEL):
+        # Now, so that the first run does not stall every page while the SDK loads.
+        await asyncio.to_thread(importlib.import_module, "runs.llm.client")
+        gc.freeze()  # What is loaded by now stays, and a collection that skips it does not stall the pages.
+        on_ready()
+        while not stop.is_set():
+            await tidy_files()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(stop.wait(), SWEEP_SECONDS)
+
+
+async def work_apart(run_id: UUID, lease_token: int, stop: asyncio.Event) -> None:
+    """Advance the one run that the worker which started this process has claimed."""
+    importlib.import_module("runs.llm.client")  # While that worker still renews the lease.
+    worker = Worker(new_channel(), background=False)
+    async with listening(worker):
+        if run := await worker.writer.call(partial(leases.adopt, run_id, lease_token, worker.channel)):
+            worker.hold(run).add_done_callback(lambda _: stop.set())
+            await stop.wait()

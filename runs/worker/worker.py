@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import math
+import time
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,10 +12,13 @@ from typing import TYPE_CHECKING
 from uuid import UUID
 
 from channels.db import database_sync_to_async
+from django.conf import settings
+from django.db import DatabaseError
 
 from runs.batches.feeding import feed_all
+from runs.disk import DATABASE_FULL, is_disk_full, keep_reserve
 from runs.engine.status import RunStatus
-from runs.events import announce_change
+from runs.events import WORK_CHANNEL, announce_change, tell_worker
 from runs.finding.indexing import index_run
 from runs.journal.batch import LeaseLostError
 from runs.journal.writer import Writer
@@ -21,9 +26,10 @@ from runs.limits.throttle import Throttles, stored_limits
 from runs.llm.endpoint import Endpoint, ProviderSetupError
 from runs.llm.sharing import InFlight
 from runs.memory.upkeep import keep_indexing
-from runs.models import Run, TaskRun
-from runs.worker import leases
+from runs.models import BatchRow, Run, TaskRun
+from runs.worker import apart, leases
 from runs.worker.execution import Ending, Execution, Stored
+from runs.worker.intake import MOST_AT_A_LOOK, Intake
 from runs.worker.live_text import LiveText, Streams
 
 if TYPE_CHECKING:
@@ -33,6 +39,8 @@ logger = logging.getLogger(__name__)
 
 BUSY_POLL_SECONDS = 0.25  # Bounds how late a cancel from another process can be.
 IDLE_POLL_SECONDS = 1
+COMMAND_PATIENCE_SECONDS = 60
+HANDOVER_SECONDS = 3
 
 
 def new_channel() -> str:
@@ -46,7 +54,9 @@ class Worker:
         self, channel: str, *, background: bool, on_move: Callable[[TaskRun], None] = lambda _: None
     ) -> None:
         self.channel, self._background, self._on_move = channel, background, on_move
-        self.writer = Writer()
+        self.writer = Writer(math.inf if background else COMMAND_PATIENCE_SECONDS, self._pause_for_room)
+        self._intake = Intake(channel)
+        self._out_of_room: set[UUID] = set()
         self.live_text = LiveText(self._find_streams)
         self._held: dict[UUID, tuple[Run, asyncio.Task[None]]] = {}
         self._executions: dict[UUID, Execution] = {}
@@ -54,19 +64,25 @@ class Worker:
         self._throttles = Throttles()
         self._in_flight: InFlight = {}
         self._nudged = asyncio.Event()
-        self._stopping = False
+        self._stopping = asyncio.Event()
         self._chores = [
             asyncio.create_task(self._patrol()),
             asyncio.create_task(self.live_text.keep_sending()),
             *([asyncio.create_task(keep_indexing(self.writer))] if background else []),
         ]
+        if settings.SWARM_REDIS_URL:
+            from runs.limits.shared import SharedQuotas
+
+            quotas = SharedQuotas(lambda: self._intake.workers)
+            self._throttles = Throttles(quotas)
+            self._chores.append(asyncio.create_task(quotas.keep_renewing()))
 
     def nudge(self) -> None:
         self._nudged.set()
 
-    def hold(self, run: Run, *, watched: bool = True) -> asyncio.Task[None]:
+    def hold(self, run: Run) -> asyncio.Task[None]:
         """Advance a run that was claimed for this worker, until it stops."""
-        task = asyncio.create_task(self._advance(run, paced=watched and self._background))
+        task = asyncio.create_task(self._advance(run))
         self._held[run.id] = run, task
         return task
 
@@ -76,14 +92,21 @@ class Worker:
 
     async def close(self, grace_seconds: float = 0) -> None:
         """Give calls in flight a while to finish, then hand all runs back to the queue."""
-        self._stopping = True
+        self._stopping.set()
         self.stop_runs(at_once=False)
+        # What cannot be handed over by then is left for its lease to lapse.
+        asyncio.get_running_loop().call_later(
+            grace_seconds + HANDOVER_SECONDS, self.writer.patience.exhausted.set
+        )
+        with suppress(DatabaseError):
+            await self.writer.call(self._intake.leave)  # Also waits for a claim that is under way.
         while self._held:
             await asyncio.wait([task for _, task in self._held.values()], timeout=grace_seconds)
             self.stop_runs(at_once=True)
             grace_seconds = BUSY_POLL_SECONDS
         for chore in self._chores:
             chore.cancel()
+        await asyncio.wait(self._chores)
         for client in self._clients.values():
             await client.close()
         await self.writer.close()
@@ -111,19 +134,43 @@ class Worker:
                     execution.obey(orders[run_id])
                 else:
                     execution.stop(at_once=True)
-        if self._background and not self._stopping:
-            for run in await self.writer.call(partial(leases.claim_all, self.channel, list(self._held))):
-                self.hold(run)
-            for run in await self.writer.call(partial(feed_all, self.channel, list(self._held))):
-                self.hold(run, watched=False)
+        if self._background and not self._stopping.is_set():
+            await self._take_work()
 
-    async def _advance(self, run: Run, *, paced: bool) -> None:
+    async def _take_work(self) -> None:
+        def look(held: dict[UUID, Run]) -> tuple[list[UUID], list[Run]]:
+            # After an outage every lease has lapsed, and their holders get the time to renew them.
+            calm = time.monotonic() - self.writer.patience.last_trouble > leases.LEASE.total_seconds()
+            return feed_all() if keep_reserve() else [], self._intake.take(held, take_over=calm)
+
+        queued, claimed = await self.writer.call(
+            partial(look, {run_id: run for run_id, (run, _) in self._held.items()})
+        )
+        for run in claimed:
+            self.hold(run)
+        if len(claimed) == MOST_AT_A_LOOK:
+            self.nudge()
+        if set(queued) - self._held.keys():
+            await tell_worker(WORK_CHANNEL, {"type": "look.for.work"})
+
+    def _pause_for_room(self) -> None:
+        self._out_of_room.update(self._held)
+        self.stop_runs(at_once=False)
+
+    async def _advance(self, run: Run) -> None:
         try:
             await announce_change(run.id)
-            ending = await self._execute(run, paced=paced)
+            if self._background and apart.places_for(run.crashes):
+                await apart.advance_apart(run, self.writer, self._stopping)
+                await announce_change(run.id)
+                return
+            ending = await self._execute(run)
+            if run.id in self._out_of_room and ending.outcome == RunStatus.PAUSED:
+                ending.reason = DATABASE_FULL
             await self.writer.call(partial(leases.release, run, **vars(ending)))
             await announce_change(run.id)
-            await self._learn_from(run)
+            if self._stopping.is_set():
+                await tell_worker(WORK_CHANNEL, {"type": "look.for.work"})
             if ending.outcome in (RunStatus.COMPLETED, RunStatus.FAILED):
                 # Not on the writer's thread, where a large run would hold up the others' commits.
                 await database_sync_to_async(index_run, thread_sensitive=False)(run.id)
@@ -133,6 +180,7 @@ class Worker:
             )
         finally:
             self._executions.pop(run.id, None)
+            self._out_of_room.discard(run.id)
             del self._held[run.id]
             self.nudge()
 
@@ -143,8 +191,12 @@ class Worker:
         except Exception:
             logger.exception("The timings of run %s could not be added to its graph's history", run.id)
 
-    async def _execute(self, run: Run, *, paced: bool) -> Ending:
+    async def _execute(self, run: Run) -> Ending:
         try:
+            if not keep_reserve():
+                return Ending(RunStatus.PAUSED, DATABASE_FULL)
+            paced = self._background and run.rehearsal
+            paced = paced and not await self.writer.call(BatchRow.objects.filter(run=run).exists)
             stored = await self.writer.call(partial(Stored.load, run))
             self._throttles.load(await self.writer.call(stored_limits))
             clients = {name: self._client(endpoint) for name, endpoint in stored.endpoints.items()}
@@ -159,7 +211,7 @@ class Worker:
             )
             self._executions[run.id] = execution
             execution.obey(leases.Orders(run.request, run.token_budget, run.usd_budget, run.answer_count))
-            if self._stopping:
+            if self._stopping.is_set() or run.id in self._out_of_room:
                 execution.stop(at_once=False)
             return await execution.run()
         except ProviderSetupError as error:
@@ -167,6 +219,8 @@ class Worker:
         except LeaseLostError:
             return Ending(RunStatus.PAUSED)  # The release is fenced too, so this changes nothing.
         except Exception as error:
+            if is_disk_full(error):
+                return Ending(RunStatus.PAUSED, DATABASE_FULL)
             logger.exception("Run %s stopped on an unexpected error", run.id)
             return Ending(RunStatus.PAUSED, f"The run stopped on an error, and can be resumed: {error}")
 

@@ -12,7 +12,6 @@ from pathlib import Path
 from uuid import UUID
 
 from django.db import transaction
-from django.utils import timezone
 
 from editor.api.errors import Refusal
 from editor.graph.schema import Document
@@ -21,6 +20,7 @@ from runs.batches import controls, planning
 from runs.batches.export import WRITERS
 from runs.batches.feeding import feed
 from runs.batches.results import VariantResult, batch_detail, lines_of, row_results
+from runs.clock import database_now
 from runs.cost.wording import describe_cost
 from runs.engine.status import RunStatus
 from runs.models import Batch, Turn
@@ -75,11 +75,11 @@ def resume(batch: Batch, *, usd_budget: float | None, retry: bool) -> None:
 
 
 def hold(batch_id: UUID) -> None:
-    Batch.objects.filter(id=batch_id).update(lease_until=timezone.now() + leases.LEASE)
+    Batch.objects.filter(id=batch_id).update(lease_until=database_now() + leases.LEASE)
 
 
 def let_go(batch_id: UUID) -> None:
-    Batch.objects.filter(id=batch_id).update(lease_until=timezone.now())
+    Batch.objects.filter(id=batch_id).update(lease_until=database_now())
 
 
 def is_going(batch_id: UUID) -> bool:
@@ -114,7 +114,7 @@ async def advance(batch_id: UUID) -> None:
                 obeyed = len(interrupts)
                 await call(partial(pause_if_going, batch_id))
                 worker.stop_runs(at_once=obeyed > 1)
-            for run in await call(partial(feed, batch_id, worker.channel, list(held), lease=True)):
+            for run in await call(partial(feed, batch_id, worker.channel, list(held))):
                 held[run.id] = worker.hold(run)
             if held:
                 await asyncio.wait(

@@ -10,6 +10,20 @@ DEFAULT_PORT = 8000
 commands = typer.Typer()
 
 
+def join_others(*, worker_alone: bool) -> None:
+    from django.core.exceptions import ImproperlyConfigured
+    from django.db import connection
+
+    from swarm_site.joining import require_shared_services
+
+    try:
+        require_shared_services(worker_alone=worker_alone)
+    except ImproperlyConfigured as error:
+        remark(str(error))
+        raise typer.Exit(2) from None
+    connection.close()  # This thread makes no further query.
+
+
 @commands.command()
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
@@ -21,6 +35,7 @@ def serve(
     from swarm_site.bootstrap import bootstrap
 
     owner = bootstrap()
+    join_others(worker_alone=False)
     from daphne.endpoints import build_endpoint_description_strings
 
     from swarm_site.asgi import application
@@ -35,6 +50,24 @@ def serve(
 
 
 @commands.command()
+def worker() -> None:
+    """Start a separate worker, which shares the runs with any others."""
+    from swarm_site.bootstrap import bootstrap
+
+    bootstrap()
+    join_others(worker_alone=True)
+    import asyncio
+
+    from runs.worker.consumer import stop_on_signals, work_until
+
+    async def work() -> None:
+        await work_until(stop_on_signals(), lambda: remark("The worker is running."))
+
+    asyncio.run(work())
+    remark("The worker has stopped.")
+
+
+@commands.command()
 def login() -> None:
     """Print a new sign-in URL for the owner."""
     from swarm_site.bootstrap import bootstrap
@@ -45,9 +78,8 @@ def login() -> None:
     from swarm_site.signin import sign_in_url
 
     address = settings.SWARM_HOME / "address"
-    result(
-        sign_in_url(address.read_text() if address.exists() else f"http://127.0.0.1:{DEFAULT_PORT}", owner)
-    )
+    local = address.read_text() if address.exists() else f"http://127.0.0.1:{DEFAULT_PORT}"
+    result(sign_in_url(settings.SWARM_PUBLIC_URL or local, owner))
 
 
 @commands.command()

@@ -162,15 +162,15 @@ def test_a_server_feeds_no_batch_that_a_command_holds_or_that_was_left_for_days(
     post_table()
     for lease, status in [(timedelta(seconds=30), "running"), (timedelta(days=-2), "paused")]:
         Batch.objects.update(lease_until=timezone.now() + lease)
-        assert (feed_all("server", []), Batch.objects.get().status) == ([], status)
+        assert (feed_all(), Batch.objects.get().status) == ([], status)
 
 
 def test_the_admin_deletes_a_stopped_batch_and_keeps_its_runs(api, post_table):
     batch_id = post_table().json()["id"]
-    [run] = feed_all("server", [])
+    [run_id] = feed_all()
     assert "a.csv" in api.get("/admin/runs/batch/").text
     for left in (1, 0):
         api.post(f"/admin/runs/batch/{batch_id}/delete/", {"post": "yes"}, "multipart")
         assert Batch.objects.count() == left
         api.post(f"/api/batches/{batch_id}/cancel/")
-    assert api.get(f"/api/runs/{run.id}/").status_code == 200
+    assert api.get(f"/api/runs/{run_id}/").status_code == 200
