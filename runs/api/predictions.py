@@ -14,7 +14,7 @@ from editor.api.access import graph_for
 from editor.api.bodies import DocumentBody
 from editor.api.errors import Error, parse_body
 from editor.graph.validation import require_storable
-from editor.saved_graphs import with_saved_subgraphs
+from editor.saved_graphs import completed_for
 from runs.api.access import run_for
 from runs.prediction.comparison import CriticalPath, SimulationReport, compare, critical_path_of
 from runs.prediction.remaining import Remaining, time_remaining
@@ -41,7 +41,7 @@ def critical_path(request: Request, graph_id: UUID) -> Response:
 def simulation(request: Request, graph_id: UUID) -> Response:
     """How this document would run under each policy and limit, going by the graph's history."""
     graph, body = graph_for(request, graph_id, Access.VIEW), parse_body(request, SimulationRequest)
-    document = with_saved_subgraphs(body.document, request.user)
+    document = completed_for(graph, body.document)
     return Response(compare(graph.id, document, body.limits, body.seed).model_dump())
 
 

@@ -1,12 +1,17 @@
 import json
 import threading
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 
+from editor.graph.loading import load_file
+from runs.prediction.comparison import compare
 from tests.graphs import chain, graph, task
 from tests.installation import statuses, wait_until
 from tests.provider import Reply
+
+EXAMPLES = sorted((Path(__file__).parents[3] / "editor/examples").glob("*.yaml"))
 
 
 def simulate(site, graph_id, document, **body):
@@ -80,7 +85,9 @@ def test_only_fresh_real_work_is_learned_and_it_reorders_the_next_run(site, prov
     provider.script = lambda call: Reply(status=400)
     run_again()
     assert provider.prompts == ["slow", "quick"]
-    wait_until(lambda: once_learned(site, graph_id, document)["success_rate"] < 0.5)
+    wait_until(
+        lambda: once_learned(site, graph_id, document)["success_rate"] < 0.35
+    )  # Each task: one in two.
     assert once_learned(site, graph_id, document)["seconds"] == learned["seconds"]
     path = site.api.post(f"graphs/{graph_id}/critical-path/", json={"document": document}).json()
     assert (path["tasks"], path["guessed_tasks"]) == (["slow"], 0)
@@ -151,3 +158,13 @@ def test_drafts_outsiders_and_graphs_too_large(api, outsider_api):
     ]
     heavy = graph(*(task(f"t{n}", votes=25, for_each="[1]") for n in range(2000)))
     assert "too much to simulate" in post(api, "simulation", heavy).json()["detail"]
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("file", EXAMPLES, ids=lambda file: file.stem)
+def test_every_example_can_be_simulated_before_its_first_run(file):
+    report = compare(None, load_file(file).document, limits=[1])
+    alone = report.scenarios[0]
+    assert report.guessed_tasks == report.timed_tasks > 0
+    assert (alone.success_rate, alone.cost_usd) == (1, None)
+    assert alone.seconds.typical >= report.scenarios[-1].seconds.typical > 0
