@@ -3,27 +3,21 @@
 import asyncio
 import gc
 import importlib
-import logging
 import signal
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
 from uuid import UUID
 
 import channels.worker
 from channels.consumer import AsyncConsumer
-from channels.db import database_sync_to_async
 from django.conf import settings
 
 from runs.events import WORK_CHANNEL, layer
-from runs.tools.cleanup import sweep
 from runs.worker import leases
+from runs.worker.chores import doing_chores
 from runs.worker.worker import Worker, new_channel
-
-logger = logging.getLogger(__name__)
-
-SWEEP_SECONDS = 3600
 
 
 class WorkerConsumer(AsyncConsumer):
@@ -37,13 +31,6 @@ class WorkerConsumer(AsyncConsumer):
         self.worker.live_text.watch(
             UUID(message["run_id"]), message["task_id"], from_start=message["from_start"]
         )
-
-
-async def tidy_files() -> None:
-    try:
-        await database_sync_to_async(sweep, thread_sensitive=False)()
-    except Exception:
-        logger.exception("Unused files could not be removed, and will be tried again")
 
 
 def stop_on_signals() -> asyncio.Event:
@@ -72,10 +59,8 @@ async def work_until(stop: asyncio.Event, on_ready: Callable[[], None] = lambda:
         await asyncio.to_thread(importlib.import_module, "runs.llm.client")
         gc.freeze()  # What is loaded by now stays, and a collection that skips it does not stall the pages.
         on_ready()
-        while not stop.is_set():
-            await tidy_files()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(stop.wait(), SWEEP_SECONDS)
+        async with doing_chores():
+            await stop.wait()
 
 
 async def work_apart(run_id: UUID, lease_token: int, stop: asyncio.Event) -> None:
