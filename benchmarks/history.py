@@ -40,7 +40,9 @@ def drawn_words(number: int) -> str:
     """So that the search index is as varied as real runs would make it: a few words are common, and most are rare."""
     draw = random.Random(number).random
     drawn = {VOCABULARY[int(len(VOCABULARY) ** draw())] for _ in range(WORDS_A_RUN)}
-    return " ".join(["", *drawn, *["ancient"] * (number < RUNS // 20), *["贵州", "州茅", "茅台"] * (number % 1000 == 0)])
+    return " ".join(
+        ["", *drawn, *["ancient"] * (number < RUNS // 20), *["贵州", "州茅", "茅台"] * (number % 1000 == 0)]
+    )
 
 
 def multiply(path: Path, run_id: str) -> None:
@@ -75,7 +77,14 @@ def multiply(path: Path, run_id: str) -> None:
             }
             copy_rows(database, table, f"run_id = '{run_id}'", id=None, run_id="run", **changes)
         database.create_function("drawn_words", 1, drawn_words)
-        copy_rows(database, "runs_runwords", f"run_id = '{run_id}'", id=None, run_id="run", words="words || drawn_words(n)")
+        copy_rows(
+            database,
+            "runs_runwords",
+            f"run_id = '{run_id}'",
+            id=None,
+            run_id="run",
+            words="words || drawn_words(n)",
+        )
 
 
 def build(site: Installation) -> dict[str, str]:

@@ -45,20 +45,27 @@ def measure(site: Installation, visit: Callable[[str], Page], size: int) -> list
     run_id = site.start_run(graph(*tasks, max_concurrency=16), token_budget=10**9)
     seconds_taken(site, run_id)
     page = visit(f"/runs/{run_id}/")
-    button, bar = page.get_by_role("button", name="Timeline"), page.locator(".timeline-rows .timeline-bar").first
+    button, bar = (
+        page.get_by_role("button", name="Timeline"),
+        page.locator(".timeline-rows .timeline-bar").first,
+    )
     button.wait_for()
     figures = [timed(lambda: (button.click(), bar.wait_for(state="attached"))), frames(page, 120)]
     page.get_by_role("button", name="Play the run on the canvas").click()
     figures.append(frames(page, 0))
     page.close()
     for path in (f"compare/{run_id}/", "export.md", "export.html", "export.json"):
-        figures.append(timed(lambda path=path: site.api.get(f"runs/{run_id}/{path}", timeout=300).raise_for_status()))
+        figures.append(
+            timed(lambda path=path: site.api.get(f"runs/{run_id}/{path}", timeout=300).raise_for_status())
+        )
     site.swarm("export", run_id, "-o", "recording.json").check_returncode()
     return [*figures, timed(lambda: site.swarm("run", "--replay", "recording.json").check_returncode())]
 
 
 def main() -> None:
-    print("| Tasks | Opening | Frame, scrolling | Frame, playing | Compare | Markdown | HTML | JSON | Replay |")
+    print(
+        "| Tasks | Opening | Frame, scrolling | Frame, playing | Compare | Markdown | HTML | JSON | Replay |"
+    )
     print("|---" * 9 + "|")
     with (
         provider.running() as environment,

@@ -11,7 +11,7 @@ from runs.search.terms import UNSPACED
 
 WORD = re.compile(rf"[^\W{UNSPACED}]+ ?|\s+|.")
 MOST_COMPARED = 3000  # The matcher can take time that grows with the square.
-CONTEXT, LONGEST_QUOTE, MOST_QUOTED = 60, 300, 5
+CONTEXT, LONGEST_QUOTE, MOST_QUOTED = 40, 300, 5
 
 
 class Passage(Reply):

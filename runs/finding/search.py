@@ -14,7 +14,7 @@ from runs.finding.words import Term, terms_in
 from runs.models import Run, RunWords
 
 Runs = TypeVar("Runs", bound=QuerySet[Run])
-FEW = 2000
+FEW = 10_000
 
 
 def holding(terms: list[Term]) -> RawSQL:
@@ -46,7 +46,12 @@ def search_runs(runs: Runs, text: str) -> Runs:
     if terms := terms_in(text):
         catch_up()
         matches = holding(terms)
-        first = list(RunWords.objects.filter(id__in=matches).values_list("run", flat=True)[: FEW + 1])
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT count(*) FROM ({matches.sql} LIMIT {FEW + 1}) AS found", matches.params)
+            [count] = cursor.fetchone()
         # A few are quickest to look up. Of many, walking the newest runs soon fills a page.
-        found |= Q(id__in=first) if len(first) <= FEW else Q(words__id__in=matches)
+        if count > FEW:
+            found |= Q(words__id__in=matches)
+        elif count:
+            found |= Q(id__in=RunWords.objects.filter(id__in=matches).values("run"))
     return runs.filter(found | Q(id__in=ids))

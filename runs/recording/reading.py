@@ -69,6 +69,8 @@ def read_recording(path: Path) -> Recording:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise ValueError(f"It is larger than the limit of {megabytes(MAX_BYTES)}.")
+        if not content.strip():
+            raise ValueError(f"It is empty. {REMEDY}")
         return recording_from(read_json(content))
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from None
@@ -90,7 +92,7 @@ def fault_in(error: ValidationError, *place: object) -> str:
 def recording_from(data: Any) -> Recording:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise ValueError(f'It does not say "format": "{FORMAT}". {REMEDY}')
-    if data.get("format_version") != FORMAT_VERSION:
+    if str(data.get("format_version")) != str(FORMAT_VERSION):
         raise ValueError(
             f"Its format_version is {quoted(data.get('format_version'))}, and this Swarm Canvas reads {FORMAT_VERSION}."
         )

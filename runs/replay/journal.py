@@ -1,17 +1,21 @@
 """The journal of a replay. It never does a step's work, so nothing outside the recording can be reached."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from typing import Any
 
 from editor.graph.problems import quoted
-from runs.engine.stops import TaskError
+from runs.engine.status import TaskStatus
+from runs.engine.stops import Suspended, TaskError
 from runs.journal.journal import Journal, StepRequest
 from runs.llm.errors import ContextOverflowError, ProviderError
 from runs.models import Step, StepKind, StepStatus
 from runs.replay.playback import MISSING, Playback
 from runs.reuse.precedent import OVERFLOW
 from runs.reuse.tool_steps import StepOrder
+
+FAILURE_POLLS, POLL_SECONDS = 500, 0.01
 
 
 class ReplayJournal(Journal):
@@ -47,10 +51,19 @@ class ReplayJournal(Journal):
         return self.finished(request) or self.play(request, self.precedent.answer_to(request))
 
     async def in_turn(self, request: StepRequest) -> Step | None:
+        if failed_item := self.precedent.cut_short_by(request):
+            await self._give_way(request.task_id, failed_item)
         earlier = self.precedent.answer_to(request)
         if earlier and earlier.finished_at in self._ordered:
             await self._order.reach(earlier.finished_at)
         return earlier
+
+    async def _give_way(self, task_id: str, failed_item: str) -> None:
+        """A played map runs ahead of its failure. An item that had not begun by then is dropped once it comes."""
+        for _ in range(FAILURE_POLLS):
+            if (part := self._parts.get((task_id, failed_item))) and part.status == TaskStatus.FAILED:
+                raise Suspended  # The map reports the failure instead.
+            await asyncio.sleep(POLL_SECONDS)
 
     def play(self, request: StepRequest, earlier: Step | None) -> Step:
         """Record the step as it was, and raise whatever it raised."""

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections import defaultdict
 from functools import reduce
 from typing import Any
@@ -11,7 +12,7 @@ from runs.comparing.comparison import request_text
 from runs.comparing.texts import described
 from runs.engine.status import TaskStatus
 from runs.journal.journal import StepRequest
-from runs.models import ByHand, Replay, Run, Step, StepKind, StepStatus, TaskRun
+from runs.models import ByHand, PartKind, Replay, Run, Step, StepKind, StepStatus, TaskRun
 from runs.recording.format import RecordedStep, Recording
 from runs.reuse.precedent import OVERFLOW, Precedent
 
@@ -52,6 +53,10 @@ class Playback(Precedent):
         self.had_failures = any(
             row.status == TaskStatus.FAILED for row in [*recording.tasks, *recording.parts]
         )
+        self._failed_items = defaultdict(list)
+        for part in recording.parts:
+            if (part.kind, part.status) == (PartKind.ITEM, TaskStatus.FAILED):
+                self._failed_items[part.task_id].append(part.key)
         corrected = [task for task in recording.tasks if task.by_hand == ByHand.CORRECTED]
         super().__init__(
             [self._offer(step) for steps in self._recorded.values() for step in steps.values()],
@@ -77,6 +82,14 @@ class Playback(Precedent):
         return self.take(
             request.task_id, request.key, fingerprint(request.kind, request.details, conversation)
         )
+
+    def cut_short_by(self, request: StepRequest) -> str:
+        """The key of the failed item that ended a map before it came to this request's item, if one did."""
+        for failed in self._failed_items[request.task_id]:
+            item = re.match(re.escape(failed.rstrip("0123456789")) + r"\d+", request.key)
+            if item and (request.task_id, item[0]) not in self._errors:
+                return str(failed)
+        return ""
 
     def has_step(self, task_id: str, key: str) -> bool:
         return key in self._recorded[task_id]

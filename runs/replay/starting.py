@@ -92,7 +92,7 @@ def give_again(run: Run, document: Document, recording: Recording) -> None:
 def queue_replay(recording: Recording, document: Document | None, user: Any) -> Run:
     if recording.run.status not in (RunStatus.COMPLETED, RunStatus.FAILED):
         raise Refusal(
-            f"The run was {recording.run.status} when it was exported. Only one that has completed or failed can be replayed."
+            f"The run was {recording.run.status} when exported. Only one that has completed or failed can be replayed."
         )
     try:
         recorded = parse_document(recording.graph)

@@ -40,7 +40,7 @@ def task_difference(recorded: RecordedTask | None, row: TaskRun | None) -> str:
     if not recorded or not row:
         return "It is in the recording, and not in this run." if recorded else "It is not in the recording."
     if recorded.status != row.status:
-        return f"It is {row.status}, and was {recorded.status} in the recording. {row.error}".strip()
+        return f"Its status is {row.status}, and was {recorded.status} in the recording. {row.error}".strip()
     if recorded.summary != row.summary:
         return f"Its result differs {SIDES}.\n{described(recorded.summary, row.summary)}"
     return (
@@ -68,7 +68,8 @@ def differences(run: Run, recording: Recording) -> Iterator[Difference]:
             yield Difference(task_id=name, message=message)
     if run.status != recording.run.status:
         yield Difference(
-            task_id="", message=f"The run is {run.status}, and was {recording.run.status} in the recording."
+            task_id="",
+            message=f"The run's status is {run.status}, and was {recording.run.status} in the recording.",
         )
     elif run.output != recording.run.output:
         changes = described(recording.run.output or "", run.output or "")

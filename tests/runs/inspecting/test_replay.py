@@ -93,7 +93,8 @@ def test_tools_files_questions_and_failures_are_all_played_back(site, provider, 
     calls = len(provider.calls)
 
     status, played = replay(offline, recording_of(site, run))
-    assert (status, played["verdict"]["differences"], results(played)) == (0, [], results(run))
+    assert played["verdict"]["differences"] == []
+    assert (status, results(played)) == (0, results(run))
     assert download(offline, played["id"], "a.md").text == "茶"
     assert (played["replay"], played["cost_usd"]) == (True, 0)
     assert offline.steer(played["id"], "fork", task="work").json()["code"] == "replay"
@@ -145,6 +146,16 @@ def test_an_edit_fails_the_replay_and_shows_what_differs_though_a_provider_is_at
     assert site.api.get(f"runs/{played['id']}/files/").json() == []
 
 
+def test_a_map_that_runs_ahead_of_its_recorded_failure_still_matches(site, provider, offline):
+    provider.script = lambda call: Reply(status=400) if call.prompt == "0" else "Fine"
+    run = site.finish(graph(task("many", for_each="range(40) | list", prompt_template="{{ item }}")))
+    recording = recording_of(site, run)
+    [failure] = [step for step in recording["steps"] if step["status"] == "failed"]
+    failure["finished_at"] = run["finished_at"]  # After the others, whose lanes are then free to go on.
+    status, played = replay(offline, recording)
+    assert (status, results(played)) == (0, results(run))
+
+
 def test_a_rehearsal_replays_as_one(site, offline):
     check = {"id": "check", "type": "CHECK", "expression": "a == 'real'", "depends_on": ["a"]}
     recording = recording_of(site, site.finish(graph(task("a"), check), rehearsal=True))
@@ -172,3 +183,11 @@ def test_a_faulty_recording_is_refused_with_its_cause(site, tmp_path):
             read_recording(path)
     path.write_text(json.dumps(good), encoding="utf-16")  # As PowerShell's > writes it.
     assert read_recording(path).run.output == "Answer to t0"
+
+
+def test_a_reusing_run_with_a_correction_replays_whole(site, provider, offline):
+    first = site.finish(chain(3))
+    forked = site.steer(first["id"], "fork", task="t1", text="By hand").json()
+    run = site.wait_for_run(forked["id"], "completed")
+    status, played = replay(offline, recording_of(site, run))
+    assert (status, [each["by_hand"] for each in played["tasks"]]) == (0, ["", "corrected", ""])

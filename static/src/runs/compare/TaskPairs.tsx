@@ -68,7 +68,10 @@ function PairRows({ pair, path }: { pair: Pair; path: string }) {
         <td>{differencesOf(pair).join(", ") || <span className="muted">nothing</span>}</td>
         {FIGURES.map((figure) => (
           <td key={figure.name} className="figure">
-            <span className="muted">{valueOn(figure, before)} →</span> {valueOn(figure, after)}
+            {valueOn(figure, before) !== valueOn(figure, after) && (
+              <span className="muted">{valueOn(figure, before)} → </span>
+            )}
+            {valueOn(figure, after)}
           </td>
         ))}
       </tr>

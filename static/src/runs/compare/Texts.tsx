@@ -1,8 +1,27 @@
+import { useState } from "react";
 import type { Schemas } from "../../api/types";
+import { formatNumber } from "../../ui/format";
 
 type ComparedText = Schemas["Comparison"]["texts"][number];
 
-const TAGS = { same: "span", removed: "del", added: "ins" } as const;
+const TAGS = { removed: "del", added: "ins" } as const;
+const CONTEXT = 120;
+
+/** Folded in its middle, so that the changes in a long text can be seen without scrolling. */
+function Unchanged({ text, canFold }: { text: string; canFold: boolean }) {
+  const [isOpen, setOpen] = useState(false);
+  if (isOpen || !canFold || text.length < 4 * CONTEXT) return text;
+  const [start, end] = [text.slice(0, CONTEXT), text.slice(-CONTEXT)];
+  return (
+    <>
+      {start.replace(/\p{Surrogate}$/u, "")}{" "}
+      <button type="button" className="link-button muted" onClick={() => setOpen(true)}>
+        … {formatNumber(text.length - 2 * CONTEXT)} unchanged characters …
+      </button>{" "}
+      {end.replace(/^\p{Surrogate}/u, "")}
+    </>
+  );
+}
 
 function Side({ passages, without }: Pick<ComparedText, "passages"> & { without: string }) {
   const shown = passages
@@ -13,6 +32,7 @@ function Side({ passages, without }: Pick<ComparedText, "passages"> & { without:
     <div dir="auto" tabIndex={0}>
       {!shown.length && <span className="muted">Nothing</span>}
       {shown.map(({ change, text, place }) => {
+        if (change === "same") return <Unchanged key={place} text={text} canFold={passages.length > 1} />;
         const Tag = TAGS[change];
         return <Tag key={place}>{text}</Tag>;
       })}

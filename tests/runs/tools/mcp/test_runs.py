@@ -100,3 +100,12 @@ def test_cancel_ends_a_stuck_server_and_its_helper(site, start, tmp_path):
     site.api.post(f"runs/{run_id}/cancel/").raise_for_status()
     site.wait_for_run(run_id, "cancelled")
     wait_until(lambda: all(map(has_ended, pids)), 5)
+
+
+def test_a_replay_needs_no_server(site, start, tmp_path):
+    run_id = start("remote", ("add", {"a": 2, "b": 3}), ("picture", {}))
+    answers = results(site, run_id)
+    bare = Installation(tmp_path)
+    played = bare.swarm("run", "--replay", bare.write(site.api.get(f"runs/{run_id}/export.json").json()))
+    assert played.returncode == 0, played.stderr
+    assert json.loads(played.stdout) == answers
