@@ -11,12 +11,15 @@ from runs.api import (
     predictions,
     prices,
     providers,
+    publications,
     routing,
     runs,
+    schedules,
     steering,
     tasks,
     tool_servers,
     tools,
+    waiting,
 )
 
 urlpatterns = [
@@ -37,6 +40,11 @@ urlpatterns = [
     path("runs/<uuid:run_id>/remaining/", predictions.remaining),
     path("runs/<uuid:run_id>/cost/", figures.run_cost),
     path("graphs/<uuid:graph_id>/runs/", runs.start),
+    path("graphs/<uuid:graph_id>/publication/", publications.PublicationView.as_view()),
+    path("graphs/<uuid:graph_id>/schedules/", schedules.SchedulesView.as_view()),
+    path("graphs/<uuid:graph_id>/schedules/<int:schedule_id>/", schedules.ScheduleView.as_view()),
+    path("schedules/preview/", schedules.preview),
+    path("runs/<uuid:run_id>/events/", waiting.EventsView.as_view()),
     path("graphs/<uuid:graph_id>/changes/", steering.changes),
     path("graphs/<uuid:graph_id>/pins/", steering.pins),
     path("runs/<uuid:run_id>/fork/", steering.fork),

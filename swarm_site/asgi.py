@@ -1,16 +1,17 @@
 import os
 from typing import Any
 
-from django.core.asgi import get_asgi_application
+import django
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "swarm_site.settings")
-pages = get_asgi_application()  # Sets Django up, which the imports below need.
+django.setup(set_prefix=False)  # The imports below need it.
 
 from channels.auth import AuthMiddlewareStack  # noqa: E402
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from channels.security.websocket import WebsocketDenier  # noqa: E402
 from django.urls import path, re_path  # noqa: E402
 
+from runs.api.later import PatientHandler  # noqa: E402
 from runs.sockets import RunSocket  # noqa: E402
 from swarm_site.origin import SameOriginOnly  # noqa: E402
 
@@ -18,5 +19,5 @@ routes: list[Any] = [
     path("ws/runs/<uuid:run_id>/", RunSocket.as_asgi()),  # type: ignore[arg-type]
     re_path("", WebsocketDenier.as_asgi()),  # type: ignore[arg-type]
 ]
-sockets = URLRouter(routes)
+pages, sockets = PatientHandler(), URLRouter(routes)
 application = ProtocolTypeRouter({"http": pages, "websocket": SameOriginOnly(AuthMiddlewareStack(sockets))})

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 from uuid import UUID
 
 from asgiref.sync import async_to_sync
-from django.db import transaction
+from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from pydantic import BaseModel, ConfigDict, Field, RootModel
 from rest_framework.decorators import api_view
@@ -22,10 +22,13 @@ from editor.models import Graph
 from editor.saved_graphs import completed_for
 from runs import controls
 from runs.api.access import run_for
+from runs.api.waiting import IDEMPOTENCY_KEY, WAIT, WaitedRun, reply_once_stopped, seconds_to_wait
 from runs.events import announce_control
 from runs.models import Deed, Run
 from runs.models.action import actions_on
 from runs.replies import Reply, RunDetail, Time, run_json
+from runs.serving.calls import Claim
+from runs.serving.publishing import Launch, plan_published, publication_of
 from runs.steering import starting, stopped
 from runs.steering.starting import Departure
 from runs.steering.stopped import Stride
@@ -46,6 +49,9 @@ class Budgeted(BaseModel):
 
 class RunRequest(Budgeted, Departure):
     inputs: dict[str, Any] = {}
+    version: Literal["published", "draft"] | None = Field(
+        default=None, description="By default the published one, if there is one."
+    )
     rehearsal: bool = False
     use_pins: bool = Field(default=False, description="For the editor. It is refused with an API token.")
     grants: dict[str, Mode] = Field(default={}, description="Tools to grant this graph, for later runs too.")
@@ -70,9 +76,19 @@ class RunActions(RootModel[list[RunAction]]):
     pass
 
 
-def reply_with(request: Request, run: Run, status: int = 200) -> Response:
+def described(request: Request, run: Run) -> dict[str, Any]:
     body = run_json(run, summaries=request.query_params.get("summaries") != "false")
-    return Response(body | {"access": run.graph.access_of(request.user)}, status)
+    return body | {"access": run.graph.access_of(request.user)}
+
+
+def reply_with(request: Request, run: Run, status: int = 200) -> Response:
+    return Response(described(request, run), status)
+
+
+def reply_after(seconds: float | None, request: Request, run: Run, status: int) -> HttpResponse:
+    if seconds is None:
+        return reply_with(request, run, status)
+    return reply_once_stopped(request, run, seconds, partial(described, request), status)
 
 
 def announce_start(request: Request, run: Run) -> Response:
@@ -95,18 +111,51 @@ def steer(request: Request, run_id: UUID, control: Callable[[UUID, Any], Run]) -
     return reply_with(request, run_for(request, run_id, Access.VIEW))
 
 
-@extend_schema(request=RunRequest, responses={201: RunDetail, 400: Error})
+@extend_schema(request=RunRequest, parameters=[IDEMPOTENCY_KEY, WAIT, SUMMARIES], responses={201: WaitedRun})
 @api_view(["POST"])
-def start(request: Request, graph_id: UUID) -> Response:
-    """Run the graph as it was last saved."""
-    graph = graph_for(request, graph_id, Access.RUN)
+def start(request: Request, graph_id: UUID) -> HttpResponse:
+    """Run the published version or, if there is none, the graph as it was last saved."""
+    graph, body = graph_for(request, graph_id, Access.RUN), parse_body(request, RunRequest)
+    seconds, key = seconds_to_wait(request), request.headers.get("Idempotency-Key")
+    claim = Claim(
+        request.user, ["run", str(graph.id), body.model_dump(mode="json", exclude_defaults=True)], key
+    )
+    run, is_repeat = claim.start(partial(plan, request, graph, body))
+    response = reply_after(seconds, request, run, 201)
+    async_to_sync(announce_control)(run)
+    if is_repeat:
+        response["Idempotent-Replayed"] = "true"
+    return response
+
+
+def plan(request: Request, graph: Graph, body: RunRequest) -> Launch:
     if graph.deleted_at:
         raise Refusal("This graph is in the bin. Restore it to run it.", "deleted", 409)
-    body = parse_body(request, RunRequest)
-    if body.alone:
-        require(graph, request.user, Access.EDIT, "run one task on results of your choosing")
     if body.grants:
         require(graph, request.user, Access.OWN, "grant tools")
+    is_published = body.version == "published" if body.version else hasattr(graph, "publication")
+    launch = (plan_service if is_published else plan_draft)(request, graph, body)
+
+    def grant_and_launch() -> Run:
+        grants.change(graph, body.grants, request.user)
+        return launch()
+
+    return grant_and_launch
+
+
+def plan_service(request: Request, graph: Graph, body: RunRequest) -> Launch:
+    if steering := [name for name in ("use_pins", *Departure.model_fields) if getattr(body, name)]:
+        raise Refusal(
+            f'A published graph runs whole and afresh. To use "{steering[0]}", add "version": "draft".',
+            "draft_only",
+        )
+    options = body.model_dump(include={"rehearsal", *Budgeted.model_fields})
+    return plan_published(publication_of(graph), body.inputs, request.user, **options)
+
+
+def plan_draft(request: Request, graph: Graph, body: RunRequest) -> Launch:
+    if body.alone:
+        require(graph, request.user, Access.EDIT, "run one task on results of your choosing")
     document = completed_for(graph, Document.model_validate(graph.document))
     files = InputFiles.gather(document, body.inputs, request.user)
     run = controls.plan_run(
@@ -118,19 +167,21 @@ def start(request: Request, graph_id: UUID) -> Response:
         files=files,
     )
     starting.prepare(run, document, body, request.user, pins_for(request, graph) if body.use_pins else {})
-    with transaction.atomic():
-        grants.change(graph, body.grants, request.user)
+
+    def launch() -> Run:
         if not body.rehearsal:
             grants.require(document, grants.modes_of(graph))
         controls.queue_run(run, document, graph.snapshot(document), request.user, files)
         starting.depart(run, document, body, request.user)
-    return announce_start(request, run)
+        return run
+
+    return launch
 
 
-@extend_schema(parameters=[SUMMARIES], responses=RunDetail)
+@extend_schema(parameters=[WAIT, SUMMARIES], responses=WaitedRun)
 @api_view(["GET"])
-def detail(request: Request, run_id: UUID) -> Response:
-    return reply_with(request, run_for(request, run_id, Access.VIEW))
+def detail(request: Request, run_id: UUID) -> HttpResponse:
+    return reply_after(seconds_to_wait(request), request, run_for(request, run_id, Access.VIEW), 200)
 
 
 @extend_schema(responses=Document)

@@ -13,6 +13,7 @@ from runs.models.presence import Presence
 from runs.models.price import Price
 from runs.models.provider import Provider
 from runs.models.run import ByHand, Event, Request, Run, Standing, TaskRun
+from runs.models.service import Call, Publication, Schedule
 from runs.models.step import Message, Step, StepKind, StepStatus
 from runs.models.tool_server import ToolServer
 from runs.models.track_record import TrackRecord
@@ -25,6 +26,7 @@ __all__ = [
     "BoardEntry",
     "ByHand",
     "CachedAnswer",
+    "Call",
     "Deed",
     "EmbeddingModel",
     "Event",
@@ -39,11 +41,13 @@ __all__ = [
     "Presence",
     "Price",
     "Provider",
+    "Publication",
     "Reading",
     "Replay",
     "Request",
     "Run",
     "RunWords",
+    "Schedule",
     "Shelf",
     "Standing",
     "Step",

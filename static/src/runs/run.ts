@@ -29,7 +29,7 @@ export const isDiscardedGuess = ({ status, cost_usd, unpriced_calls }: RunTask) 
   (status === "skipped" || status === "blocked") && (cost_usd !== null || unpriced_calls > 0);
 
 export const startRun = (graphId: string, body: Schemas["RunRequestRequest"]) =>
-  api.post<Run>(`graphs/${graphId}/runs/?summaries=false`, body);
+  api.post<Run>(`graphs/${graphId}/runs/?summaries=false`, { version: "draft", ...body });
 
 export const editorPath = (graphId: string, taskId?: string) =>
   `/graphs/${graphId}/${taskId === undefined ? "" : `?${new URLSearchParams({ task: taskId })}`}`;
