@@ -25,8 +25,8 @@ export function handlingOf(task: RunTask, definition?: Task) {
 }
 
 /** Work that was started on a guess, for a task whose turn never came. */
-export const isDiscardedGuess = ({ status, cost_usd, unpriced_calls }: RunTask) =>
-  (status === "skipped" || status === "blocked") && (cost_usd !== null || unpriced_calls > 0);
+export const isDiscardedGuess = ({ status, usage, unpriced_calls }: RunTask) =>
+  (status === "skipped" || status === "blocked") && (usage.input_tokens !== null || unpriced_calls > 0);
 
 export const startRun = (graphId: string, body: Schemas["RunRequestRequest"]) =>
   api.post<Run>(`graphs/${graphId}/runs/?summaries=false`, { version: "draft", ...body });
