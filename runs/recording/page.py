@@ -34,6 +34,7 @@ def is_image(path: str) -> bool:
 class Page:
     def __init__(self, report: Report) -> None:
         self._report, self._inline_room = report, MOST_INLINE_CHARACTERS
+        self._shown: set[str] = set()
         contents = report.recording.contents
         # As an <img>, an SVG can neither run a script nor fetch anything.
         self._images = {
@@ -47,9 +48,11 @@ class Page:
 
     def _image(self, tokens: Sequence[Token], place: int, *_: Any) -> str:
         address, label = unquote(str(tokens[place].attrs["src"])), tokens[place].content
-        source = self._images.get(posixpath.normpath(address.removeprefix(f"{ROOT}/")), "")
+        path = posixpath.normpath(address.removeprefix(f"{ROOT}/"))
+        source = self._images.get(path, "")
         self._inline_room -= len(source)
         if source and self._inline_room >= 0:
+            self._shown.add(path)
             return format_html('<img src="{}" alt="{}">', source, label)
         return escape(f"[image: {label or address}]")
 
@@ -68,12 +71,14 @@ class Page:
 
     def html(self) -> str:
         report = self._report
+        output = self._prose(report.run.output or "")
+        others = [(path, source) for path, source in self._images.items() if path not in self._shown]
         context = {
             "report": report,
             "facts": report.facts.items(),
             "inputs": report.inputs.items(),
-            "output": self._prose(report.run.output or ""),
+            "output": output,
             "sections": [self._section(section) for section in report.sections],
-            "images": self._images.items(),
+            "images": others,
         }
         return render_to_string("export/run.html", context)

@@ -191,3 +191,30 @@ def test_a_reusing_run_with_a_correction_replays_whole(site, provider, offline):
     run = site.wait_for_run(forked["id"], "completed")
     status, played = replay(offline, recording_of(site, run))
     assert (status, [each["by_hand"] for each in played["tasks"]]) == (0, ["", "corrected", ""])
+
+
+def test_a_team_inside_a_subgraph_and_a_task_alone_replay(site, provider, offline):
+    given = [{"id": name, "member": "writer", "instructions": name} for name in ("good", "bad")]
+    decisions = iter([{"action": "assign", "assignments": given}, {"action": "finish"}])
+
+    def script(call):
+        if "response_format" in call.body:
+            return json.dumps({"reason": "Next.", **next(decisions)})
+        return Reply(status=400) if call.prompt.endswith("bad") else "Done"
+
+    provider.script = script
+    team = {
+        "id": "team",
+        "type": "TEAM",
+        "team": {"leader": "boss", "members": ["writer"], "context_template": "Go"},
+    }
+    inner = graph(team, name="inner", agents=[{"id": "boss"}, {"id": "writer"}])
+    document = graph(
+        {"id": "sub", "type": "SUBGRAPH", "graph": "inner"},
+        task("after", "sub"),
+        subgraphs=[{"document": inner}],
+    )
+    for body in ({}, {"alone": {"task": "after", "results": {"sub": "Typed"}}}):
+        run = site.finish(document, **body)
+        status, played = replay(offline, recording_of(site, run))
+        assert (status, played["status"], results(played)) == (0, "completed", results(run))
