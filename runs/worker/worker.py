@@ -171,6 +171,7 @@ class Worker:
             await announce_change(run.id)
             if self._stopping.is_set():
                 await tell_worker(WORK_CHANNEL, {"type": "look.for.work"})
+            await self._learn_from(run)
             if ending.outcome in (RunStatus.COMPLETED, RunStatus.FAILED):
                 # Not on the writer's thread, where a large run would hold up the others' commits.
                 await database_sync_to_async(index_run, thread_sensitive=False)(run.id)
