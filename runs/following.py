@@ -17,6 +17,7 @@ from knox.models import AuthToken
 from runs.engine.status import RunStatus
 from runs.events import layer, tell_worker, watchers_of
 from runs.models import Event, Run
+from runs.models.run import RunQuerySet
 
 RECONCILE_SECONDS = 0.5
 TICKS_BETWEEN_RESENDS = 6
@@ -134,7 +135,7 @@ class Follower:
         return list(events.values_list("number", "text")[:PAGE_SIZE])
 
 
-def readable_runs(user: Any, *, session_key: str | None = None, token: Any = None) -> QuerySet[Run]:
+def readable_runs(user: Any, *, session_key: str | None = None, token: Any = None) -> RunQuerySet:
     """What the user may see, for as long as the account is unchanged and the session or token holds."""
     if not user.is_authenticated:
         return Run.objects.none()

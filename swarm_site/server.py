@@ -7,8 +7,10 @@ import contextvars
 import sys
 import threading
 import webbrowser
+from functools import partial
 from typing import Any
 
+from daphne import http_protocol
 from django.conf import settings
 from django.contrib.auth.models import User
 from twisted.internet import defer
@@ -19,6 +21,9 @@ from swarm_site.signin import sign_in_url
 
 reactor: Any = untyped_reactor  # The module replaces itself with an object, which mypy cannot follow.
 EVERY_ADDRESS = ("0.0.0.0", "::")
+
+# Or Twisted parses every upload in memory before Django does, and refuses a malformed one without a word.
+http_protocol.WebRequest = partial(http_protocol.WebRequest, parsePOSTFormSubmission=False)  # type: ignore[misc, assignment]
 
 
 class AppServer(Server):

@@ -12,7 +12,7 @@ from rest_framework.views import APIView
 
 from editor.api.errors import Refusal, parse_body
 from editor.graph.schema import Document
-from runs.api.later import EVENT_STREAM, AlwaysJson, Later, send_events, send_json, server_event
+from runs.api.later import EVENT_STREAM, SERVER_EVENT, AlwaysJson, Later, send_events, send_json, server_event
 from runs.api.waiting import IDEMPOTENCY_KEY
 from runs.models import Publication, Run
 from runs.serving.caller import Caller
@@ -137,7 +137,11 @@ class CompletionsView(OpenAIView):
     @extend_schema(
         request=Chat,
         parameters=[IDEMPOTENCY_KEY],
-        responses={(200, "application/json"): ChatCompletion, (200, EVENT_STREAM): str, "4XX": ChatError},
+        responses={
+            (200, "application/json"): ChatCompletion,
+            (200, EVENT_STREAM): SERVER_EVENT,
+            "4XX": ChatError,
+        },
     )
     def post(self, request: Request) -> Later:
         """Run a published graph on a conversation, and give its output as the assistant's message."""

@@ -20,6 +20,10 @@ logger = logging.getLogger(__name__)
 
 KEEP_ALIVE_SECONDS = 15
 EVENT_STREAM = "text/event-stream"
+SERVER_EVENT = {
+    "type": "object",
+    "properties": {name: {"type": "string"} for name in ("id", "event", "data")},
+}
 
 Sender = Callable[[Any, Any], Awaitable[None]]
 """An ASGI app with no `receive`. It is cancelled if the client leaves."""
@@ -51,18 +55,20 @@ class Later(HttpResponse):
             await send(message)
 
         try:
-            return await self.sender(scope, send_with_headers)
+            await self.sender(scope, send_with_headers)
+            return
         except NoAccess:
             failure = "You may no longer see this run.", "not_found", 404
         except (InterfaceError, OperationalError):
-            failure = "The database cannot be reached. Try again.", "unavailable", 503
+            failure = "The database does not answer. Try again in a moment.", "database_down", 503
         except Exception:
             logger.exception("The reply to %s could not be made", scope["path"])
             failure = "The server met an error. Its log says which.", "server_error", 500
         if begun:
             last = server_event(self.error_body(*failure), "error")
-            return await send({"type": "http.response.body", "body": last.encode()})
-        return await send_json(send_with_headers, self.error_body(*failure), failure[2])
+            await send({"type": "http.response.body", "body": last.encode()})
+        else:
+            await send_json(send_with_headers, self.error_body(*failure), failure[2])
 
 
 class PatientHandler(ASGIHandler):

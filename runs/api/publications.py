@@ -43,14 +43,15 @@ class Published(Reply):
 
 class Service(Reply):
     name: str = Field(description="The name that it has, or else a free one.")
+    access: Access | None
     published: Published | None = None
     draft_differs: bool = Field(default=False, description="Positions, notes and breakpoints do not count.")
     variables: list[Variable] = Field(default=[], description="Of the published version.")
     message_variable: str | None = Field(default=None, description="It gets a chat's last message.")
 
 
-def described(graph: Graph) -> Response:
-    service = Service(name=publishing.name_for(graph))
+def described(request: Request, graph: Graph) -> Response:
+    service = Service(name=publishing.name_for(graph), access=graph.access_of(request.user))
     if publication := Publication.objects.filter(graph=graph).select_related("version").first():
         service.published, service.variables = Published.model_validate(publication), publication.inputs
         service.draft_differs = publishing.draft_differs(publication, graph)
@@ -61,7 +62,7 @@ def described(graph: Graph) -> Response:
 class PublicationView(APIView):
     @extend_schema(responses=Service)
     def get(self, request: Request, graph_id: UUID) -> Response:
-        return described(graph_for(request, graph_id, Access.VIEW))
+        return described(request, graph_for(request, graph_id, Access.VIEW))
 
     @extend_schema(request=Publishing, responses=Service)
     def put(self, request: Request, graph_id: UUID) -> Response:
@@ -70,7 +71,7 @@ class PublicationView(APIView):
         if graph.deleted_at:
             raise Refusal("This graph is in the bin. Restore it to publish it.", "deleted", 409)
         publishing.publish(graph, request.user, body.name, body.version)
-        return described(graph)
+        return described(request, graph)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, graph_id: UUID) -> Response:

@@ -15,7 +15,7 @@ from rest_framework.views import APIView
 from editor.access import Access
 from editor.api.errors import validated
 from runs.api.access import run_for
-from runs.api.later import EVENT_STREAM, AlwaysJson, Later, send_events, send_json, server_event
+from runs.api.later import EVENT_STREAM, SERVER_EVENT, AlwaysJson, Later, send_events, send_json, server_event
 from runs.following import Follower, event_number
 from runs.models import Run
 from runs.replies import RunDetail, RunState
@@ -73,7 +73,7 @@ class EventsView(APIView):
             OpenApiParameter("after", int, description="The same, for a first connection."),
             OpenApiParameter("watch", str, description="A task whose answer to stream as `delta` events."),
         ],
-        responses={(200, EVENT_STREAM): str},
+        responses={(200, EVENT_STREAM): SERVER_EVENT},
     )
     def get(self, request: Request, run_id: UUID) -> Later:
         """The run's events, in order and with no gaps. When it stops, an `end` event says how."""

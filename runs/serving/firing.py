@@ -4,7 +4,6 @@ import logging
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from channels.db import database_sync_to_async
 from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
@@ -15,14 +14,13 @@ from runs.events import announce_control
 from runs.models import Run, Schedule
 from runs.serving.cron import Timetable
 from runs.serving.publishing import Launch, plan_published, publication_of
+from runs.worker.chores import off_the_loop
 
 logger = logging.getLogger(__name__)
 
-POLL_SECONDS = 5
-
 
 async def fire_schedules() -> None:
-    for run in await database_sync_to_async(fire_due, thread_sensitive=False)(timezone.now()):
+    for run in await off_the_loop(fire_due, timezone.now()):
         await announce_control(run)
 
 

@@ -76,7 +76,7 @@ def draft_differs(publication: Publication, graph: Graph) -> bool:
     def find(name: str) -> Subgraph | None:
         # Publishing checked that those who may see this graph may see that one.
         inner = Graph.objects.named(graph.owner, name) if carries(published, name) else None
-        return inner and Subgraph(document=(newer_version(inner) or inner).document)
+        return Subgraph(document=(newer_version(inner) or inner).document) if inner else None
 
     draft = with_subgraphs(Document.model_validate(graph.document), find)
     return meaning(draft.as_json()) != meaning(published.as_json())

@@ -21,6 +21,7 @@ class Chore(NamedTuple):
 
 
 CHORES = [
+    Chore(5, "runs.serving.firing.fire_schedules", "Schedules could not be fired"),
     Chore(3600, "runs.tools.cleanup.sweep", "Unused files could not be removed"),
 ]
 

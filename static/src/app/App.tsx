@@ -8,6 +8,7 @@ import { CrashBoundary } from "../ui/CrashBoundary";
 import { Loading } from "../ui/Loading";
 import { Toasts } from "../ui/toasts";
 
+const ApiPage = lazy(() => import("../service/ApiPage"));
 const BatchesPage = lazy(() => import("../batches/BatchesPage"));
 const BatchPage = lazy(() => import("../batches/BatchPage"));
 const ComparePage = lazy(() => import("../runs/compare/ComparePage"));
@@ -38,6 +39,7 @@ export function App() {
               <Route path="/graphs/:id/dashboard/" component={DashboardPage} />
               <Route path="/batches/" component={BatchesPage} />
               <Route path="/batches/:id/" component={BatchPage} />
+              <Route path="/api/docs/" component={ApiPage} />
               <Route path="/inbox/" component={InboxPage} />
               <Route path="/memory/" component={MemoryPage} />
               <Route path="/providers/" component={ProvidersPage} />

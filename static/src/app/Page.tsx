@@ -1,4 +1,5 @@
 import {
+  Braces,
   Brain,
   History,
   Inbox,
@@ -59,6 +60,7 @@ function Sidebar() {
       </NavLink>
       <NavLink href="/memory/" icon={Brain} label="Memory" />
       <NavLink href="/providers/" icon={Plug} label="Providers" />
+      <NavLink href="/api/docs/" icon={Braces} label="API" />
       {currentUser.is_staff && <NavLink href="/tool-servers/" icon={Wrench} label="Tool servers" />}
       {currentUser.is_staff && (
         <a href="/admin/" className="nav-link row">

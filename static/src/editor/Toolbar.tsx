@@ -5,6 +5,7 @@ import { refresh } from "../api/queries";
 import { ThemeMenu } from "../app/ThemeMenu";
 import { TopBar, usePageTitle } from "../app/TopBar";
 import { newBatchPath } from "../batches/batch";
+import { UseButton } from "../service/UseButton";
 import { Button } from "../ui/Button";
 import { Menu, MenuItem, MenuSeparator } from "../ui/Menu";
 import { toast, toastError } from "../ui/toasts";
@@ -100,6 +101,7 @@ export function Toolbar({ graphId, editing }: { graphId: string; editing: boolea
           <GraphMenu graphId={graphId} />
         </div>
       )}
+      {editing && <UseButton graphId={graphId} />}
       {editing && <RunButtons graphId={graphId} />}
     </TopBar>
   );

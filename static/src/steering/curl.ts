@@ -1,6 +1,6 @@
 import type { Run, StepDetail } from "../runs/run";
 
-const shellQuoted = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
+export const shellQuoted = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 
 /** A model step's request as a command for a POSIX shell. Undefined if it went to no server. */
 export function asCurl(
