@@ -10,7 +10,7 @@ from pydantic import AliasChoices, AliasPath, BaseModel, BeforeValidator, Config
 
 from editor.access import Access
 from runs.engine.status import RunStatus, TaskStatus
-from runs.models import ByHand, PartKind, Run, StepKind, StepStatus, TaskRun
+from runs.models import ByHand, PartKind, Run, StandIn, StepKind, StepStatus, TaskRun
 
 ERROR_PREVIEW_CHARACTERS = 300
 # Always with microseconds, which isoformat drops when they happen to be zero.
@@ -47,6 +47,7 @@ class TaskState(Timed):
     reason: str
     reused: bool = False
     by_hand: ByHand = ByHand.NO
+    stand_in: StandIn = StandIn.NOTHING
 
 
 class RunTask(TaskState):
@@ -96,6 +97,7 @@ class RunCourse(Reply):
 class RunDetail(RunListing):
     access: Access = Field(default=Access.OWN, description="Yours, to its graph.")
     started_by: str | None = Field(validation_alias="starter")
+    batch_id: UUID | None = Field(default=None, validation_alias=AliasPath("batch_row", "batch_id"))
     course: RunCourse = Field(validation_alias="steering")
     inputs: dict[str, Any]
     output: str | None

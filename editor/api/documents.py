@@ -16,6 +16,7 @@ from editor.api.bodies import DocumentBody, reply
 from editor.api.errors import Error, Refusal, parse_body, request_data
 from editor.gallery import examples
 from editor.graph.fallbacks import plan
+from editor.graph.field_renaming import rename_field
 from editor.graph.formats.reading import read
 from editor.graph.formats.writing import WRITERS, json_schema
 from editor.graph.loading import FORMATS, load_data
@@ -40,10 +41,11 @@ class PreviewTask(DocumentBody):
 
 
 class Rename(DocumentBody):
-    part: Kind
+    part: Kind | Literal["field"]
     old: str
     new: str
-    task_id: str | None = Field(None, description="The task that an alias belongs to.")
+    task_id: str | None = Field(None, description="The task that an alias or a field belongs to.")
+    inside: list[str] = Field([], description="The groups that hold a field, from the outermost.")
 
 
 class RenameTasks(DocumentBody):
@@ -94,9 +96,11 @@ def preview_task(request: Request) -> Response:
 def rename_part(request: Request) -> Response:
     """The document with one name changed, and every reference to it."""
     body = parse_body(request, Rename)
-    return Response(
-        {"document": rename(body.document, body.part, body.old, body.new, body.task_id).as_json()}
-    )
+    if body.part == "field":
+        renamed = rename_field(body.document, body.task_id or "", body.inside, body.old, body.new)
+    else:
+        renamed = rename(body.document, body.part, body.old, body.new, body.task_id)
+    return Response({"document": renamed.as_json()})
 
 
 @extend_schema(request=RenameTasks, responses={200: DocumentBody, 400: Error})

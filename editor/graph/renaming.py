@@ -32,8 +32,7 @@ def rename(document: Document, kind: Kind, old: str, new: str, task_id: str | No
         raise GraphError.because(f"There is no {kind} called {quoted(old)}.", "unknown_name")
     if new == old:
         return renamed
-    if not 0 < len(new) <= 200 or new.isspace():
-        raise GraphError.because("A name needs between 1 and 200 characters.", "shape")
+    require_usable(new)
     if new in owners:
         raise GraphError.because(f"The {owners[new][0]} {quoted(new)} already has that name.", "name_clash")
 
@@ -65,6 +64,11 @@ def rename(document: Document, kind: Kind, old: str, new: str, task_id: str | No
                 _relink(task, swap)
             _rewrite_everywhere(renamed, old, rewrite)
     return renamed
+
+
+def require_usable(name: str) -> None:
+    if not 0 < len(name) <= 200 or name.isspace():
+        raise GraphError.because("A name needs between 1 and 200 characters.", "shape")
 
 
 def rename_tasks(document: Document, ids: Mapping[str, str]) -> Document:
@@ -168,7 +172,7 @@ def rewrite_name(source: str, old: str, new: str, table: str = "tasks") -> str:
     spelling = new if bare else subscript(new, table)
 
     def replace(token: re.Match[str]) -> str:
-        if token["key"] and _unquoted(token["key"]) == old:
+        if token["key"] and unquoted(token["key"]) == old:
             return token[0].removesuffix(token["key"]) + json.dumps(new, ensure_ascii=False)
         if token["entry"] == old and is_entry(old):
             dotted = is_bare(new) and is_entry(new)
@@ -188,5 +192,5 @@ def _is_keyword_argument(token: re.Match[str]) -> bool:
     return token.string[: token.start()].rstrip().endswith(("(", ","))
 
 
-def _unquoted(string: str) -> str:
+def unquoted(string: str) -> str:
     return string[1:-1].encode("ascii", "backslashreplace").decode("unicode-escape", "replace")

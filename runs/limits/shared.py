@@ -153,7 +153,11 @@ class SharedQuotas:
         pool = BlockingConnectionPool.from_url(url, max_connections=8, **settings.SWARM_REDIS_OPTIONS)
         self.redis = Redis.from_pool(pool)
         self.take_place = self.redis.register_script(TAKE_PLACE)
-        options: dict[str, Any] = {"implementation": "redispy", "key_prefix": self.prefix, "connection_pool": pool}
+        options: dict[str, Any] = {
+            "implementation": "redispy",
+            "key_prefix": self.prefix,
+            "connection_pool": pool,
+        }
         storage = RedisStorage(f"async+{url}", **options)
         self.limiter = MovingWindowRateLimiter(storage)
         self._quotas: list[SharedQuota] = []

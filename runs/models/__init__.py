@@ -12,7 +12,7 @@ from runs.models.pin import Pin
 from runs.models.presence import Presence
 from runs.models.price import Price
 from runs.models.provider import Provider
-from runs.models.run import ByHand, Event, Request, Run, Standing, TaskRun
+from runs.models.run import ByHand, Event, Request, Run, StandIn, Standing, TaskRun
 from runs.models.service import Call, Publication, Schedule
 from runs.models.step import Message, Step, StepKind, StepStatus
 from runs.models.tool_server import ToolServer
@@ -49,6 +49,7 @@ __all__ = [
     "RunWords",
     "Schedule",
     "Shelf",
+    "StandIn",
     "Standing",
     "Step",
     "StepKind",

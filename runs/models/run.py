@@ -175,6 +175,14 @@ class Run(Metered):
         return self.budget_used >= self.token_budget or self.usd_used >= self.usd_budget
 
 
+class StandIn(StrEnum):
+    """What the children of a failed task took as its result."""
+
+    NOTHING = ""
+    FALLBACK = "fallback"
+    ERROR = "error"
+
+
 class Standing(Metered):
     """Where a task, or a part of one, stands."""
 
@@ -187,6 +195,7 @@ class Standing(Metered):
     reason = models.TextField(blank=True, help_text="Why it ended as it did, where there is more to say.")
     blocked_by = models.JSONField(default=list, blank=True)
     unhandled = models.BooleanField(default=False, help_text="It failed, and a resume tries it again.")
+    stand_in = models.CharField(max_length=10, choices=choices(StandIn), blank=True)
 
     class Meta:
         abstract = True

@@ -18,7 +18,7 @@ from runs.engine.plan import Completion, Growth, Move, Record, Substitute, Unhan
 from runs.engine.scheduler import Scheduler
 from runs.engine.status import TaskStatus
 from runs.engine.stops import AwaitingPerson, Suspended
-from runs.models import PartKind, Standing
+from runs.models import PartKind, StandIn, Standing
 from runs.prediction.predictor import Predictor
 from runs.steering.course import Course
 from runs.tasks.executors import execute
@@ -170,10 +170,10 @@ class GraphRun:
                 return
             case Substitute(fallback=""):
                 self.results[task_id] = TaskResult(row.error)
-                row.reason = "Its children go on, with the error as its result."
+                row.stand_in, row.reason = StandIn.ERROR, "Its children go on, with the error as its result."
             case Substitute(fallback=fallback):
                 self.results[task_id] = self.results[fallback]
-                row.reason = f"The result of {fallback} stands in."
+                row.stand_in, row.reason = StandIn.FALLBACK, f"The result of {fallback} stands in."
             case Unhandled():
                 row.unhandled = True
         journal.touch(row)

@@ -190,6 +190,7 @@ class Teamwork:
         )
         if escalates(result.summary):
             scope.explain("Escalated to the leader.")
+            return TaskResult(result.summary, {"escalated": True})
         return result
 
 

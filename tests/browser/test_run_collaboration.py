@@ -222,6 +222,8 @@ def test_the_inbox_approves_edits_and_rejects(open_page, site, provider):
     press(mail, "Edit")
     expect(mail.get_by_label("Your version")).to_have_value("Dear **all**, we open on Monday.")
     mail.get_by_label("Your version").fill("We open on Tuesday.")
+    page.reload()
+    expect(mail.get_by_label("Your version")).to_have_value("We open on Tuesday.")
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
     assert_accessible(page)
     page.set_viewport_size({"width": 1280, "height": 720})

@@ -170,7 +170,14 @@ def test_a_map_with_a_fallback_survives_duplication(page, site, provider):
     expect(page.locator('[data-fallback-of="Visit"][data-fallback="Spare"]')).to_be_visible()
     assert_accessible(page)
 
-    plan = json.dumps({"stops": [{"city": "Lima"}, {"city": "Oslo"}]})
+    editor.card("Plan").click()
+    page.get_by_role("group", name="Field city").get_by_label("Name").fill("town")
+    editor.press("Enter")
+    expect(page.get_by_role("group", name="Field town")).to_be_visible()
+    editor.card("Visit").click()
+    expect(editor.field("Prompt")).to_contain_text("item.town")
+
+    plan = json.dumps({"stops": [{"town": "Lima"}, {"town": "Oslo"}]})
     provider.script = lambda call: plan if call.prompt.startswith("Plan") else call.prompt
     assert re.findall("See \\w+", editor.run()["output"]) == ["See Lima", "See Oslo"]
     provider.script = lambda call: {"Plan": plan, "Mend": "Mended"}.get(call.prompt[:4], Reply(status=400))

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { Check, Hand, Pencil, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { api } from "../api/client";
 import { refresh } from "../api/queries";
 import { runPath } from "../runs/run";
@@ -13,6 +13,7 @@ import { TimeAgo } from "../ui/TimeAgo";
 import { toastError } from "../ui/toasts";
 import { RichText } from "../ui/Value";
 import type { Question } from "./inbox";
+import { useUnsent } from "./unsent";
 import "./inbox.css";
 
 const HEADINGS = {
@@ -33,6 +34,7 @@ interface AnswerProps {
 }
 
 interface WritingProps {
+  question: Question;
   label: string;
   action: string;
   start?: string;
@@ -41,8 +43,8 @@ interface WritingProps {
   onCancel?: () => void;
 }
 
-function Writing({ label, action, start = "", optional, onSend, onCancel }: WritingProps) {
-  const [text, setText] = useState(start);
+function Writing({ question, label, action, start = "", optional, onSend, onCancel }: WritingProps) {
+  const { text = start, write } = useUnsent(question);
   return (
     <>
       <Field label={label}>
@@ -50,7 +52,7 @@ function Writing({ label, action, start = "", optional, onSend, onCancel }: Writ
           rows={start ? 8 : 3}
           value={text}
           autoFocus={Boolean(onCancel)}
-          onChange={({ target }) => setText(target.value)}
+          onChange={({ target }) => write(target.value)}
         />
       </Field>
       <div className="row wrap">
@@ -63,9 +65,10 @@ function Writing({ label, action, start = "", optional, onSend, onCancel }: Writ
   );
 }
 
-function Approval({ question: { detail }, send }: AnswerProps) {
-  const [option, setOption] = useState("");
-  const writing = { onSend: (text: string) => send({ option, text }), onCancel: () => setOption("") };
+function Approval({ question, send }: AnswerProps) {
+  const { detail } = question;
+  const { option, choose } = useUnsent(question);
+  const writing = { question, onSend: (text: string) => send({ option, text }), onCancel: () => choose("") };
   if (option === "edit")
     return <Writing label="Your version" action="Approve my version" start={detail} {...writing} />;
   return (
@@ -82,10 +85,10 @@ function Approval({ question: { detail }, send }: AnswerProps) {
           <Button variant="primary" icon={Check} onClick={() => send({ option: "approve" })}>
             Approve
           </Button>
-          <Button icon={Pencil} onClick={() => setOption("edit")}>
+          <Button icon={Pencil} onClick={() => choose("edit")}>
             Edit
           </Button>
-          <Button variant="danger" icon={X} onClick={() => setOption("reject")}>
+          <Button variant="danger" icon={X} onClick={() => choose("reject")}>
             Reject…
           </Button>
         </div>
@@ -95,25 +98,27 @@ function Approval({ question: { detail }, send }: AnswerProps) {
 }
 
 /** The first option lets the tool run, and the second does not. */
-function Consent({ question: { detail = "", options: [yes, no] = [] }, send }: AnswerProps) {
-  const [refusing, setRefusing] = useState(false);
+function Consent({ question, send }: AnswerProps) {
+  const { detail = "", options: [yes, no] = [] } = question;
+  const { option, choose } = useUnsent(question);
   return (
     <>
       <RichText text={detail} exact />
-      {refusing ? (
+      {option ? (
         <Writing
+          question={question}
           label="What should the agent be told? (optional)"
           action={no ?? ""}
           optional
           onSend={(text) => send({ option: no, text })}
-          onCancel={() => setRefusing(false)}
+          onCancel={() => choose("")}
         />
       ) : (
         <div className="row wrap">
           <Button variant="primary" icon={Check} onClick={() => send({ option: yes })}>
             {yes}
           </Button>
-          <Button icon={X} onClick={() => setRefusing(true)}>
+          <Button icon={X} onClick={() => choose("refuse")}>
             {no}…
           </Button>
         </div>
@@ -122,8 +127,8 @@ function Consent({ question: { detail = "", options: [yes, no] = [] }, send }: A
   );
 }
 
-function FreeAnswer({ send }: AnswerProps) {
-  return <Writing label="Your answer" action="Send" onSend={(text) => send({ text })} />;
+function FreeAnswer({ question, send }: AnswerProps) {
+  return <Writing question={question} label="Your answer" action="Send" onSend={(text) => send({ text })} />;
 }
 
 const ANSWERS = { approval: Approval, leader: FreeAnswer, tool: Consent, repeat: Consent };
@@ -131,9 +136,13 @@ const ANSWERS = { approval: Approval, leader: FreeAnswer, tool: Consent, repeat:
 /** A question with the means to answer it. `children` say where it comes from. */
 export function QuestionCard({ question, children }: { question: Question; children?: ReactNode }) {
   const { topic, text, run_id, step_id, asked_at } = question;
+  const { forget } = useUnsent(question);
   const answer = useMutation({
     mutationFn: (reply: Reply) => api.post(runPath(run_id, `steps/${step_id}/answer`), reply),
-    onSuccess: () => announce("Your answer was sent"),
+    onSuccess: () => {
+      forget();
+      announce("Your answer was sent");
+    },
     // If someone else has answered, this card is about to go, and its error with it.
     onError: (error) => error.status === 409 && toastError(error),
     onSettled: () => refresh("inbox/"),

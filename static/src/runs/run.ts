@@ -20,7 +20,7 @@ export const isActive = ({ status }: Pick<Run, "status">) => status === "queued"
 
 /** What became of a failure that blocked nothing. The server speaks for a result that stands in. */
 export function handlingOf(task: RunTask, definition?: Task) {
-  if (/stands in\.$|as its result\.$/.test(task.reason)) return task.reason;
+  if (task.stand_in) return task.reason;
   return definition?.on_failure === "skip" ? "The run goes on, and its children see it as skipped." : "";
 }
 

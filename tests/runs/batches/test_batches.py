@@ -33,6 +33,7 @@ def test_rows_are_scored_retried_and_exported_safely(site, provider, priced):
     assert batch["variants"][0]["checks"] == [{"id": "polite", "passed": 2, "failed": 1}]
     failed = site.api.get(f"{path}rows/?only=failed").json()["results"]
     assert [(row["line"], row["outcomes"][0]["rejected"]) for row in failed] == [(4, "rude"), (5, "")]
+    assert path == f"batches/{site.run(failed[0]['outcomes'][0]['run_id'])['batch_id']}/"
 
     provider.script = lambda call: "mended"
     site.api.post(f"{path}retry/")

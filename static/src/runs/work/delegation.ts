@@ -1,4 +1,4 @@
-import type { Task } from "../../graph/document";
+import { isRecord, type Task } from "../../graph/document";
 import type { Status } from "../../ui/StatusBadge";
 import type { Part } from "../run";
 
@@ -12,10 +12,10 @@ export interface Assignment {
 export const assignmentOf = (part: Part) => part.details as unknown as Assignment;
 
 /** An outcome that an assignment's status alone would misname. */
-export function outcomeOf({ kind, status, reason }: Part): { status: Status; label: string } | undefined {
+export function outcomeOf({ kind, status, data }: Part): { status: Status; label: string } | undefined {
   if (kind !== "assignment") return undefined;
   if (status === "skipped") return { status, label: "Refused" };
-  return status === "completed" && reason.startsWith("Escalated")
+  return status === "completed" && isRecord(data) && data.escalated
     ? { status: "paused", label: "Escalated" }
     : undefined;
 }

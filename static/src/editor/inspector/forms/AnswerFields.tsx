@@ -20,27 +20,26 @@ import {
   withItem,
 } from "./answerSchema";
 
+/** `inside` names the groups that hold the field. */
+type Rename = (inside: string[], old: string, wanted: string) => Promise<void>;
+
 interface FieldRowProps {
   field: AnswerField;
-  siblings: AnswerField[];
+  onRename: Rename;
   /** With nothing, the field is removed. */
   onChange(field?: AnswerField): void;
 }
 
-function FieldRow({ field, siblings, onChange }: FieldRowProps) {
+function FieldRow({ field, onRename, onChange }: FieldRowProps) {
   const { name, schema, required } = field;
   const item = itemOf(schema);
   const kind = kindOf(item);
   const setSchema = (schema: JsonSchema) => onChange({ ...field, schema });
   const setItem = (changed: JsonSchema) => setSchema(withItem(schema, changed));
-  function rename(wanted: string) {
-    if (siblings.some((other) => other.name === wanted)) throw new Error("Another field has that name.");
-    onChange({ ...field, name: wanted });
-  }
   return (
     <fieldset className="answer-field stack" aria-label={`Field ${name}`}>
       <div className="alias">
-        <NameField label="Name" value={name} onCommit={rename} />
+        <NameField label="Name" value={name} onCommit={(wanted) => onRename([], name, wanted)} />
         <Field label="Holds">
           <Select value={kind ?? ""} onChange={({ target }) => setItem(blankOf(target.value as Kind))}>
             {!kind && <option value="">As in the JSON</option>}
@@ -79,7 +78,14 @@ function FieldRow({ field, siblings, onChange }: FieldRowProps) {
           onChange={(choices) => setItem({ ...item, enum: choices })}
         />
       )}
-      {kind === "object" && <Group schema={item} onChange={setItem} addLabel={`Add a field to ${name}`} />}
+      {kind === "object" && (
+        <Group
+          schema={item}
+          onChange={setItem}
+          onRename={(inside, ...names) => onRename([name, ...inside], ...names)}
+          addLabel={`Add a field to ${name}`}
+        />
+      )}
     </fieldset>
   );
 }
@@ -87,10 +93,12 @@ function FieldRow({ field, siblings, onChange }: FieldRowProps) {
 function Group({
   schema,
   onChange,
+  onRename,
   addLabel,
 }: {
   schema: JsonSchema;
   onChange(schema: JsonSchema): void;
+  onRename: Rename;
   addLabel: string;
 }) {
   const fields = fieldsOf(schema);
@@ -106,7 +114,7 @@ function Group({
         <FieldRow
           key={n}
           field={field}
-          siblings={fields}
+          onRename={onRename}
           onChange={(changed) => store(changed ? fields.with(n, changed) : fields.toSpliced(n, 1))}
         />
       ))}
@@ -150,7 +158,7 @@ function SchemaText({ schema, onChange }: AnswerFieldsProps) {
   );
 }
 
-export function AnswerFields({ schema, onChange }: AnswerFieldsProps) {
+export function AnswerFields({ schema, onChange, onRename }: AnswerFieldsProps & { onRename: Rename }) {
   const [asJson, setAsJson] = useState(false);
   const hasFields = !schema || schema.type === "object" || "properties" in schema;
   return (
@@ -164,6 +172,7 @@ export function AnswerFields({ schema, onChange }: AnswerFieldsProps) {
         <Group
           schema={schema ?? NO_FIELDS}
           addLabel="Add a field"
+          onRename={onRename}
           onChange={(changed) => onChange(fieldsOf(changed).length ? changed : undefined)}
         />
       )}

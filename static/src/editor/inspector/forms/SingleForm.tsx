@@ -2,6 +2,7 @@ import type { TaskOf } from "../../../graph/document";
 import { Fold } from "../../../ui/Fold";
 import { updateTask } from "../../store";
 import { Keyed, NumberField } from "../fields";
+import { rename } from "../parts";
 import type { TaskFormProps } from "../taskForms";
 import { AnswerFields } from "./AnswerFields";
 import { AgentAndPrompt, PreviewFold } from "./PromptFields";
@@ -18,6 +19,9 @@ export function SingleForm({ task, problems }: TaskFormProps<TaskOf<"SINGLE">>) 
         <Keyed field="output_schema" problems={problems}>
           <AnswerFields
             schema={task.output_schema}
+            onRename={(inside, old, wanted) =>
+              rename({ part: "field", task_id: task.id, inside, old, new: wanted })
+            }
             onChange={(output_schema) => updateTask(task.id, { output_schema })}
           />
         </Keyed>
