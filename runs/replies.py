@@ -98,6 +98,7 @@ class RunDetail(RunListing):
     access: Access = Field(default=Access.OWN, description="Yours, to its graph.")
     started_by: str | None = Field(validation_alias="starter")
     batch_id: UUID | None = Field(default=None, validation_alias=AliasPath("batch_row", "batch_id"))
+    trace_id: str = Field(description="Its spans and log lines carry this.")
     course: RunCourse = Field(validation_alias="steering")
     inputs: dict[str, Any]
     output: str | None

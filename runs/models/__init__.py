@@ -1,4 +1,5 @@
 from runs.models.action import Action, Deed
+from runs.models.alert import AlertRule, Delivery, DeliveryStatus
 from runs.models.artifact import Artifact, Form, Reading, Upload
 from runs.models.batch import Batch, BatchRow, Turn, Variant
 from runs.models.board import BoardEntry
@@ -15,11 +16,13 @@ from runs.models.provider import Provider
 from runs.models.run import ByHand, Event, Request, Run, StandIn, Standing, TaskRun
 from runs.models.service import Call, Publication, Schedule
 from runs.models.step import Message, Step, StepKind, StepStatus
+from runs.models.tally import Tally, TallyTotal
 from runs.models.tool_server import ToolServer
 from runs.models.track_record import TrackRecord
 
 __all__ = [
     "Action",
+    "AlertRule",
     "Artifact",
     "Batch",
     "BatchRow",
@@ -28,6 +31,8 @@ __all__ = [
     "CachedAnswer",
     "Call",
     "Deed",
+    "Delivery",
+    "DeliveryStatus",
     "EmbeddingModel",
     "Event",
     "Form",
@@ -54,6 +59,8 @@ __all__ = [
     "Step",
     "StepKind",
     "StepStatus",
+    "Tally",
+    "TallyTotal",
     "TaskPart",
     "TaskRun",
     "ToolServer",

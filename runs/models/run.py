@@ -1,4 +1,5 @@
 import uuid
+from datetime import datetime
 from enum import StrEnum
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ from editor.models import Graph, GraphVersion
 from runs.clock import database_now
 from runs.engine.status import RunStatus, TaskStatus
 from runs.llm.answer import Tokens
+from runs.monitoring.identifiers import trace_id_of
 
 
 def choices(values: type[StrEnum]) -> list[tuple[str, str]]:
@@ -127,6 +129,9 @@ class Run(Metered):
         "self", models.SET_NULL, null=True, blank=True, related_name="+", help_text="The run that it reuses."
     )
     steering = models.JSONField(default=dict, blank=True)
+    worked_seconds = models.FloatField(default=0, help_text="Without queueing, pauses and waits for people.")
+    working_since = models.DateTimeField(null=True, blank=True)
+    reopened_at = models.DateTimeField(null=True, blank=True, help_text="Its last resume after it had ended.")
 
     indexed = models.BooleanField(default=False, help_text="A search finds its text as it now is.")
     last_event = models.BigIntegerField(default=0)
@@ -143,6 +148,7 @@ class Run(Metered):
         indexes = [
             models.Index(fields=["graph", "created_at"]),
             models.Index(fields=["status", "created_at"]),
+            models.Index(fields=["finished_at"]),
             models.Index(fields=["graph"], condition=models.Q(finished_at=None), name="unfinished_runs"),
             models.Index(fields=["id"], condition=models.Q(indexed=False), name="runs_to_index"),
         ]
@@ -160,6 +166,13 @@ class Run(Metered):
     @property
     def starter(self) -> str | None:
         return self.started_by.username if self.started_by else None
+
+    @property
+    def trace_id(self) -> str:
+        return trace_id_of(self.id)
+
+    def seconds_at_work(self, now: datetime) -> float:
+        return self.worked_seconds + max(0, (now - (self.working_since or now)).total_seconds())
 
     @property
     def kind(self) -> str:

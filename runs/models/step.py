@@ -57,6 +57,8 @@ class Step(Metered):
     reused = models.BooleanField(default=False, help_text="It was copied from an earlier run, at no cost.")
     footprint = models.JSONField(null=True, blank=True, help_text="What else a run must know to reuse it.")
 
+    error_type = ""  # Not stored. It is for logs and traces, which leave the error's text out.
+
     class Meta:
         ordering = ["id"]
         indexes = [
