@@ -3,7 +3,9 @@ from itertools import islice
 
 from runs.tools.isolation.child import InputError
 
-WORD_BEYOND_ASCII = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][@-\xff]*+")
+# Half of the bytes in GB18030's long characters, such as ¥, look like digits. Cut apart, they rule it out.
+LONG = rb"[\x81-\xfe][0-9][\x81-\xfe][0-9]"
+WORD_BEYOND_ASCII = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+(?:%b|[\x80-\xff])(?:%b|[@-\xff])*+" % (LONG, LONG))
 
 
 def decode(data: bytes) -> str:

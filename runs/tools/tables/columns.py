@@ -9,7 +9,7 @@ from runs.tools.tables.quoting import literal
 from runs.tools.tables.spellings import IDENTIFIER, MISSING, POINT, SPELLINGS, WHOLE, Spelling
 
 UNIT = re.compile(
-    r"[-(]?([$€£¥₹]) ?[\d.,-]+\)?|[-(]?\d[\d.,\s]*(?:\s?([%$€£¥₹元])|\s([^\W\d]{1,4}|°[CF]))\)?"
+    r"[-(]?([$€£¥￥₹]) ?[\d.,-]+\)?|[-(]?\d[\d.,\s]*(?:\s?([%$€£¥￥₹元])|\s([^\W\d]{1,4}|°[CF]))\)?"
 )
 DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|day|datum)($|[\W_])|日期")
 # These need no rewriting, and no other spelling can fit them.

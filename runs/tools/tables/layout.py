@@ -9,10 +9,10 @@ from runs.tools.isolation.child import InputError
 from runs.tools.tables.sheets import Row
 
 MAX_COLUMNS = 1000
-FIGURE = re.compile(r"[-+(]?[$€£¥]?\d[\d\s.,:/-]*[%€)]?")
+FIGURE = re.compile(r"[-+(]?[$€£¥￥]?\d[\d\s.,:/-]*[%€)]?")
 PERIOD = re.compile(r"(19|20)\d\d([-/.]\d\d?){0,2}|\d\d?[-/.]\d\d?[-/.]\d{2,4}")
 UNIT = re.compile(
-    r"\(.{1,15}\)|\[.{1,15}\]|[%$€£¥₹元]|°[CF]|USD|EUR|GBP|CHF|CNY|JPY|[kmµ]?g|[kcm]?m[²³]?|ms|min|kWh?|pcs"
+    r"\(.{1,15}\)|\[.{1,15}\]|[%$€£¥￥₹元]|°[CF]|USD|EUR|GBP|CHF|CNY|JPY|[kmµ]?g|[kcm]?m[²³]?|ms|min|kWh?|pcs"
 )
 TOTALS = {"total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "totale", "totaal", "итого"}
 TOTALS |= {"合计", "总计", "小计", "合計", "總計", "합계"}

@@ -63,6 +63,12 @@ def test_gbk(read):
     assert sheet["rows"] == [["北京", "2024-01-05", "12"], ["上海", "2024-02-06", "7"]]
 
 
+@pytest.mark.parametrize(("sign", "encoding"), [("¥", "gb18030"), ("￥", "gbk")])
+def test_yuan_signs(read, sign, encoding):
+    sheet = read(f'地区,销售额\n华东,"{sign}1,200.50"\n华北,{sign}800\n'.encode(encoding))
+    assert sheet["rows"] == [["华东", "1200.5"], ["华北", "800"]]
+
+
 @pytest.mark.parametrize(
     ("content", "values", "note"),
     [
