@@ -108,6 +108,14 @@ class StoppedRun:
         layer = next(filter(None, layers), [])
         return layer if step == "layer" else layer[:1]
 
+    def _is_decided(self, task_id: str) -> bool:
+        """A check that failed the run is not: resuming tries it again, on the corrected result."""
+        status = self._rows[task_id].status
+        if status != TaskStatus.FAILED:
+            return status == TaskStatus.COMPLETED
+        task = named_task(self.document, task_id)
+        return not self.run.finished_at or bool(task.fallback) or task.on_failure in ("skip", "continue")
+
     def correct(self, task_id: str, text: str) -> None:
         if self.run.status not in (*controls.RESUMABLE, RunStatus.WAITING):
             advice = "Fork it instead." if self.run.finished_at else "Pause it first."
@@ -123,10 +131,7 @@ class StoppedRun:
         begun = set(self.run.steps.values_list("task_id", flat=True)) | set(
             self.run.parts.values_list("task_id", flat=True)
         )
-        ended = (TaskStatus.COMPLETED, TaskStatus.FAILED)
-        if seen_by := next(
-            (name for name in later if name in begun or self._rows[name].status in ended), None
-        ):
+        if seen_by := next((name for name in later if name in begun or self._is_decided(name)), None):
             advice = f"Fork the run at {quoted(task_id)} to go on from a corrected result."
             raise Refusal(
                 f"Task {quoted(seen_by)} has already seen this result. {advice}", "already_seen", 409
