@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from editor.graph.algorithms import layers, parents_of
+from editor.graph.algorithms import ancestors, layers, parents_of
 from editor.graph.task_types import Task
 
 
@@ -30,3 +30,14 @@ def plan(tasks: Sequence[Task]) -> list[list[str]]:
         if spare in parents and spare != owner:
             parents[spare] = [owner]
     return layers(parents)
+
+
+def needed_for(tasks: Sequence[Task], last: str) -> set[str]:
+    """The tasks that a run up to this one may start: itself, its ancestors and the fallbacks of those."""
+    owners = fallback_owners(tasks)
+    needed = {last, *ancestors(parents_of(as_seen(tasks)), last)}
+    while last in owners:
+        needed.add(last := owners[last])
+    while spares := {spare for spare, owner in owners.items() if owner in needed} - needed:
+        needed |= spares
+    return needed

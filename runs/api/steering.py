@@ -38,6 +38,7 @@ class ChangesRequest(DocumentBody):
     reuse: UUID | None = Field(default=None, description="By default the graph's latest run.")
     inputs: dict[str, Any] = Field(default={}, description="Where left out, those of that run.")
     from_task: str = ""
+    up_to: str = Field(default="", description="Leave out what a run up to this task would not start.")
     use_pins: bool = False
 
 
@@ -95,7 +96,8 @@ def changes(request: Request, graph_id: UUID) -> Response:
     pins = pins_for(request, graph) if body.use_pins else {}
     pins.pop(body.from_task, None)
     fresh = starting.fresh_from(document, body.from_task)
-    forecast = Forecaster(source, setting_of(run, document), fresh, pins).forecast()
+    up_to = body.up_to and named_task(document, body.up_to).id
+    forecast = Forecaster(source, setting_of(run, document), fresh, pins).forecast(up_to)
     return Response(Changes(forecast=forecast, rehearsal=run.rehearsal).model_dump(mode="json"))
 
 

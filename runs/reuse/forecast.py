@@ -10,7 +10,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from pydantic import BaseModel
 
-from editor.graph.fallbacks import plan
+from editor.graph.fallbacks import needed_for, plan
 from editor.graph.problems import quoted
 from editor.graph.schema import Document
 from editor.graph.task_types import ApprovalTask, PlannerTask, Task
@@ -98,11 +98,14 @@ class Forecaster:
         self._used: dict[str, Past] = {}
         self._outlooks: dict[str, Outlook] = {}
 
-    def forecast(self) -> Forecast:
+    def forecast(self, up_to: str = "") -> Forecast:
         for layer in plan(self._now.document.tasks):
             for task_id in layer:
                 self._outlooks[task_id] = self._outlook(self._now.tasks[task_id])
         self._doubt_readers()
+        if up_to:
+            needed = needed_for(self._now.document.tasks, up_to)
+            self._outlooks = {name: outlook for name, outlook in self._outlooks.items() if name in needed}
         saved = [(past, self._reused_from(past)) for past in self._pasts]
         calls = (step for past, names in saved for step in finished_calls(past.run) if step.task_id in names)
         return Forecast(source_id=self._pasts[0].run.id, tasks=self._outlooks, saving=saving_of(calls))
@@ -111,8 +114,8 @@ class Forecaster:
         """With the tasks that reused planners added, which no document holds."""
         names = [
             name
-            for name, used in self._used.items()
-            if used is past and self._outlooks[name].verdict == "reused"
+            for name, outlook in self._outlooks.items()
+            if self._used.get(name) is past and outlook.verdict == "reused"
         ]
         planners = [name for name in names if isinstance(self._now.tasks[name], PlannerTask)]
         return {*names, *(task["id"] for name in planners for task in added_tasks(past.rows[name].data))}

@@ -2,8 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
-from editor.graph.algorithms import ancestors, parents_of
-from editor.graph.fallbacks import as_seen, fallback_owners
+from editor.graph.fallbacks import needed_for
 from editor.graph.problems import quoted
 from editor.graph.prompts import TaskResult
 from editor.graph.schema import Document
@@ -55,13 +54,7 @@ class Course:
         """The tasks that may start before the run pauses, if not all."""
         if not self.wishes.up_to:
             return None if self.wishes.only is None else set(self.wishes.only)
-        owners, last = fallback_owners(document.tasks), self.wishes.up_to
-        allowed = {last, *ancestors(parents_of(as_seen(document.tasks)), last)}
-        while last in owners:
-            allowed.add(last := owners[last])
-        while spares := {spare for spare, owner in owners.items() if owner in allowed} - allowed:
-            allowed |= spares
-        return allowed
+        return needed_for(document.tasks, self.wishes.up_to)
 
     def why_paused(self, scheduler: Scheduler) -> str:
         """Empty if something other than the steering has stopped the run."""

@@ -134,6 +134,7 @@ export function LaunchDialog({ way, task, onClose }: { way: Way; task?: Task; on
             <ReusePreview
               {...{ graphId, document, reuse, inputs, use_pins }}
               from_task={departures[way].from_task}
+              up_to={departures[way].up_to}
             />
           )}
           {breakpoints.length > 0 && (
