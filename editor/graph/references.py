@@ -134,4 +134,4 @@ class References:
             return f" For {quoted(meant)}, write {subscript(meant, self._not_bare[meant])}."
         aliases = site.task.input_from if site.task else {}
         nearest = self.suggestions.nearest(name, [*self.parents, *self.variables, *aliases, *site.names])
-        return nearest or " Add a variable of that name, or correct it."
+        return nearest or " Add it to the graph's inputs (its variables), or correct it."

@@ -49,7 +49,11 @@ class TaskChecks:
                 yield "output_schema", "bad_schema", f"has an output schema that cannot be used: {fault}."
             case DebateTask(deliberation=debate):
                 if len(set(debate.participants)) < max(2, len(debate.participants)):
-                    yield "deliberation.participants", "no_agent", "needs two or more different participants."
+                    yield (
+                        "deliberation.participants",
+                        "no_agent",
+                        "needs two or more speakers (participants).",
+                    )
             case TeamTask(team=team) if not team.members:
                 yield "team.members", "no_agent", "has no members. Choose at least one."
             case TemplateTask() if not task.template.strip():

@@ -36,7 +36,7 @@ class Candidate:
 def read_rows(path: Path, documents: Sequence[Document]) -> Table:
     types = {variable.name: variable.type for document in documents for variable in document.variables}
     if not types:
-        raise Refusal("This graph has no inputs, so every row would give the same run. Add a variable first.")
+        raise Refusal("This graph has no inputs, so every row would give the same run. Add one first.")
     try:
         if path.stat().st_size > MAX_BYTES:
             raise ToolError(f"It is larger than the limit of {MAX_BYTES // 2**20} MB.")

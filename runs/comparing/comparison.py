@@ -98,7 +98,7 @@ def compare(before: Run, after: Run) -> Comparison:
         if given.get(name) != gives.get(name)
     ]
     texts.append(compared("Models", models_of(before), models_of(after)))
-    texts.append(compared("Output", before.output or before.reason, after.output or after.reason))
+    texts.append(compared("Result", before.output or before.reason, after.output or after.reason))
     return Comparison.model_validate({"before": before, "after": after, "texts": texts, "tasks": tasks})
 
 

@@ -59,7 +59,7 @@ def excerpts(run_ids: Iterable[UUID], search: str) -> dict[UUID, Excerpt]:
         task_id, _, task_text = (run.in_task or "").partition(BREAK)
         places = [
             *input_texts(run),
-            ("Output", run.output or ""),
+            ("Result", run.output or ""),
             (task_id, task_text.strip()),
             ("Run", run.reason),
         ]

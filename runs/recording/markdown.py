@@ -54,7 +54,7 @@ def blocks(report: Report) -> Iterator[str]:
     for name, value in report.inputs.items():
         yield from (f"**{plain(name)}**", fenced(value))
     if report.run.output:
-        yield from ("## Output", passage(report.run.output))
+        yield from ("## Result", passage(report.run.output))
     rows = [[plain(each.title), each.task.status, *each.figures] for each in report.sections]
     yield "## Tasks"
     yield "\n".join(

@@ -14,16 +14,23 @@ def three_in_a_row(**keys):
 
 
 class Editor:
-    def __init__(self, page, site, graph_id):
+    def __init__(self, page, site, graph_id, navigate=True):
         self.page, self.site, self.graph_id = page, site, graph_id
         self.cards = page.locator("[data-task-id]")
         self.announcer = page.locator("#announcer")
-        page.goto(f"/graphs/{graph_id}/")
+        if navigate:
+            page.goto(f"/graphs/{graph_id}/")
         page.get_by_role("application").wait_for()
 
     @classmethod
     def open(cls, page, site, document):
         return cls(page, site, site.create_graph(document))
+
+    @classmethod
+    def arrive(cls, page, site):
+        """After a click that leads to a graph."""
+        page.wait_for_url("**/graphs/*/")
+        return cls(page, site, page.url.split("/")[-2], navigate=False)
 
     def second_tab(self):
         return Editor(self.page.context.new_page(), self.site, self.graph_id)

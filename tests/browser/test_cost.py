@@ -49,7 +49,7 @@ def test_a_table_is_run_on_two_models_retried_and_exported(page, site, provider,
     provider.script = lambda call: Reply(status=400) if call.body["model"] == "cheap" else call.prompt
     page.goto(f"/graphs/{site.create_graph(quiz(name='quiz'))}/")
     press(page, "Graph menu")
-    page.get_by_role("menuitem", name="Run on a table").click()
+    page.get_by_role("menuitem", name="Run a batch").click()
     (tmp_path / "words.csv").write_text("wrod\n007\n")
     page.get_by_label("Table", exact=True).set_input_files(tmp_path / "words.csv")
     expect(page.get_by_role("alert")).to_contain_text("is named after an input")

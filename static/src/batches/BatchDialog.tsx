@@ -107,10 +107,7 @@ export function BatchDialog({ graphId, onChooseGraph, onClose }: BatchDialogProp
     >
       <Field
         label="Graph"
-        hint={
-          document &&
-          (names ? `Its inputs: ${names}` : "It has no inputs. Add a variable in the editor first.")
-        }
+        hint={document && (names ? `Its inputs: ${names}` : "It has no inputs. Add one in the editor first.")}
         error={graph.error?.message}
       >
         <Select

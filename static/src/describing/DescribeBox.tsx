@@ -38,7 +38,7 @@ export function DescribeBox({ document, rows, autoFocus, onProposal }: DescribeB
     submit();
   }
 
-  const connect = <Link href={noModel ? "/providers/?add" : "/providers/"}>Add a provider</Link>;
+  const connect = <Link href={noModel ? "/providers/?add" : "/providers/"}>Connect a model</Link>;
   return (
     <div className="describe-box stack">
       <Field label="Describe what you want">
@@ -55,7 +55,7 @@ export function DescribeBox({ document, rows, autoFocus, onProposal }: DescribeB
       </Field>
       <div className="row">
         <span className="grow muted small">
-          {noModel && <>{connect} to have a model design the graph.</>}
+          {noModel && <>{connect} to have it design the graph.</>}
           {working && progress}
         </span>
         {working && <Button onClick={cancel}>Cancel</Button>}

@@ -122,8 +122,10 @@ export function EditorCanvas() {
       onSelect={select}
       tools={TOOLS}
     >
-      <Palette />
-      <SelectionBar />
+      <Panel position="top-left" className="canvas-top">
+        <Palette />
+        <SelectionBar />
+      </Panel>
       <CriticalPathNote />
       <CycleNotice />
       {!document.tasks.length && !document.notes?.length && <FirstTask />}

@@ -1,4 +1,3 @@
-import { Panel } from "@xyflow/react";
 import { ChevronDown, StickyNote } from "lucide-react";
 import { Popover } from "radix-ui";
 import { memo, useState } from "react";
@@ -60,7 +59,7 @@ export const Palette = memo(function Palette() {
     focusCanvas();
   }
   return (
-    <Panel position="top-left" className="canvas-tools palette" role="group" aria-label="Palette">
+    <fieldset className="canvas-tools palette" aria-label="Palette">
       {AT_HAND.map((type) => {
         const { label, hint, icon } = TASK_TYPES[type];
         return (
@@ -90,6 +89,6 @@ export const Palette = memo(function Palette() {
           <span>Note</span>
         </Button>
       </Tooltip>
-    </Panel>
+    </fieldset>
   );
 });

@@ -1,4 +1,3 @@
-import { Panel } from "@xyflow/react";
 import { BetweenHorizontalStart } from "lucide-react";
 import { memo } from "react";
 import { ancestorsOf, descendantsOf, topologyOf } from "../graph/topology";
@@ -14,18 +13,21 @@ import { select, sizeOf, useEditor } from "./store";
 function Relatives({ id }: { id: string }) {
   const topology = useEditor((state) => topologyOf(state.document.tasks));
   const kinds = { upstream: ancestorsOf(topology, id), downstream: descendantsOf(topology, id) };
-  return Object.entries(kinds).map(([kind, ids]) => (
-    <button
-      key={kind}
-      type="button"
-      className="relatives"
-      data-kind={kind}
-      title={`Select it with all that is ${kind}`}
-      onClick={() => select({ tasks: [id, ...ids] })}
-    >
-      {formatNumber(ids.size)} {kind}
-    </button>
-  ));
+  return Object.entries(kinds).map(
+    ([kind, ids]) =>
+      ids.size > 0 && (
+        <button
+          key={kind}
+          type="button"
+          className="relatives"
+          data-kind={kind}
+          title={`Select it with all that is ${kind}`}
+          onClick={() => select({ tasks: [id, ...ids] })}
+        >
+          {formatNumber(ids.size)} {kind}
+        </button>
+      ),
+  );
 }
 
 export const SelectionBar = memo(function SelectionBar() {
@@ -35,7 +37,7 @@ export const SelectionBar = memo(function SelectionBar() {
   const connection = sizeOf(selection) === 1 ? selection.connections[0] : undefined;
   const name = connection ? `${connection.source} → ${connection.target}` : describeSelection(selection);
   return (
-    <Panel position="top-right" className="canvas-tools selection-bar" role="group" aria-label="Selection">
+    <fieldset className="canvas-tools selection-bar" aria-label="Selection">
       {task ? <Relatives id={task} /> : <span className="selection-name truncate">{name}</span>}
       <hr />
       {task && <TaskMenu />}
@@ -51,6 +53,6 @@ export const SelectionBar = memo(function SelectionBar() {
         <CommandButton command={COMMANDS.duplicate} />
       )}
       <CommandButton command={COMMANDS.remove} />
-    </Panel>
+    </fieldset>
   );
 });

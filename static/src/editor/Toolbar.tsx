@@ -1,12 +1,13 @@
-import { ChartColumn, Ellipsis, ListChecks, Table2, Trash2 } from "lucide-react";
+import { ChartColumn, Ellipsis, History, Table2, Trash2 } from "lucide-react";
 import { useLocation } from "wouter";
 import { api } from "../api/client";
 import { refresh } from "../api/queries";
-import { ThemeMenu } from "../app/ThemeMenu";
 import { TopBar, usePageTitle } from "../app/TopBar";
 import { newBatchPath } from "../batches/batch";
+import { nameForTitle, UNTITLED } from "../graph/naming";
 import { UseButton } from "../service/UseButton";
 import { Button } from "../ui/Button";
+import { freeName } from "../ui/freeName";
 import { Menu, MenuItem, MenuSeparator } from "../ui/Menu";
 import { toast, toastError } from "../ui/toasts";
 import { CommandButton } from "./CommandButton";
@@ -25,6 +26,15 @@ function Title() {
   usePageTitle(title || name);
   const retitle = (title: string) =>
     edit("Retitle the graph", (document) => ({ ...document, title }), { coalesce: "title" });
+  async function nameAfterTitle() {
+    const wanted = nameForTitle(name, title);
+    if (!wanted) return;
+    const { graphId } = useEditor.getState();
+    const free = freeName(wanted, await api.get<{ name: string }[]>("graphs/"));
+    const now = useEditor.getState();
+    if (now.graphId === graphId && now.document.name === name)
+      edit("Retitle the graph", (document) => ({ ...document, name: free }), { coalesce: "title" });
+  }
   return (
     <h1 className="editor-title" data-text={title || name}>
       <input
@@ -33,6 +43,8 @@ function Title() {
         value={title}
         placeholder={name}
         onChange={({ target }) => retitle(target.value)}
+        onFocus={({ target }) => title === UNTITLED && target.select()}
+        onBlur={() => nameAfterTitle().catch(toastError)}
       />
     </h1>
   );
@@ -50,7 +62,7 @@ function GraphMenu({ graphId }: { graphId: string }) {
   }
   return (
     <Menu trigger={<Button variant="ghost" className="icon-only" icon={Ellipsis} aria-label="Graph menu" />}>
-      <MenuItem icon={ListChecks} onSelect={() => navigate(`/runs/?graph=${graphId}`)}>
+      <MenuItem icon={History} onSelect={() => navigate(`/runs/?graph=${graphId}`)}>
         Runs of this graph
       </MenuItem>
       <MenuItem icon={ChartColumn} onSelect={() => navigate(`/graphs/${graphId}/dashboard/`)}>
@@ -63,8 +75,9 @@ function GraphMenu({ graphId }: { graphId: string }) {
         icon={Table2}
         onSelect={() => autosave.flush().then(() => navigate(newBatchPath(graphId)), toastError)}
       >
-        Run on a table…
+        Run a batch from a table…
       </MenuItem>
+      <MenuSeparator />
       {[COMMANDS.commands, COMMANDS.shortcuts].map(({ label, icon, keys, run }) => (
         <MenuItem key={label} icon={icon} shortcut={showKeys(keys[0])} onSelect={run}>
           {label}
@@ -97,7 +110,6 @@ export function Toolbar({ graphId, editing }: { graphId: string; editing: boolea
           <CommandButton command={COMMANDS.find} />
           <CommandButton command={COMMANDS.describe} />
           <CommandButton command={COMMANDS.versions} />
-          <ThemeMenu />
           <GraphMenu graphId={graphId} />
         </div>
       )}

@@ -31,7 +31,7 @@ import { announce } from "../ui/announcer";
 import { plural } from "../ui/format";
 import { edit, revealSelection, selectedTask, useEditor } from "./store";
 
-const FIRST_AGENT: Agent = { id: "assistant", role: "Helpful assistant" };
+export const FIRST_AGENT: Agent = { id: "assistant", role: "Helpful assistant" };
 
 export interface TaskSeed {
   type?: TaskType;

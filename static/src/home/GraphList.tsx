@@ -115,6 +115,10 @@ export function GraphList() {
   const [inBin, setInBin] = useState(false);
   const [shown, setShown] = useState(FIRST_SHOWN);
   const graphs = useGet<GraphListing[]>(inBin ? "graphs/?deleted=true" : "graphs/");
+  const isEmpty = graphs.data?.length === 0;
+  const binned = useGet<GraphListing[]>("graphs/?deleted=true", { enabled: isEmpty });
+  // On a first visit the examples get the room.
+  if (isEmpty && !inBin && !binned.data?.length && !binned.error) return null;
   const words = search.toLowerCase().split(/\s+/);
   const matches = ({ name, title, description }: GraphListing) => {
     const text = `${name} ${title} ${description}`.toLowerCase();

@@ -5,6 +5,7 @@ import { Page } from "../app/Page";
 import { DescribeNewGraph } from "../describing/DescribeNewGraph";
 import { FileImport } from "../editor/files/FileImport";
 import { chooseFile } from "../editor/files/importing";
+import { UNTITLED } from "../graph/naming";
 import { useProviders } from "../providers/providers";
 import { editorPath } from "../runs/run";
 import { Button } from "../ui/Button";
@@ -32,7 +33,7 @@ export default function HomePage() {
         variant="primary"
         icon={Plus}
         disabled={create.isPending}
-        onClick={() => create.mutate({ name: "untitled", title: "Untitled graph", tasks: [] })}
+        onClick={() => create.mutate({ name: "untitled", title: UNTITLED, tasks: [] })}
       >
         New graph
       </Button>
@@ -40,8 +41,7 @@ export default function HomePage() {
   );
   return (
     <Page title="Graphs" actions={actions}>
-      {providers.data?.length === 0 && <Welcome />}
-      <DescribeNewGraph />
+      {providers.data && (providers.data.length ? <DescribeNewGraph /> : <Welcome />)}
       <GraphList />
       <Gallery disabled={create.isPending} onChoose={create.mutate} />
       <FileImport />

@@ -10,6 +10,12 @@ const LABELS = {
   tokens_per_minute: "Tokens a minute",
 } as const;
 
+const fits = (limit?: number | null) =>
+  limit == null || (Number.isInteger(limit) && limit >= 1 && limit <= 1e9);
+
+/** The fields show what is wrong with a limit, so a form need not repeat it. */
+export const limitsFit = (limits: Limits) => Object.values(limits).every(fits);
+
 interface LimitFieldsProps {
   limits: Limits;
   /** Only models have tokens. */
@@ -22,9 +28,13 @@ export function LimitFields({ limits, withTokens = false, onChange }: LimitField
   return (
     <Fold title="Limits" defaultOpen={Object.values(limits).some(Boolean)}>
       <p className="field-hint">All runs share these, and take turns.</p>
-      <div className="row">
+      <div className="row limit-fields">
         {names.map((name) => (
-          <Field key={name} label={LABELS[name]}>
+          <Field
+            key={name}
+            label={LABELS[name]}
+            error={!fits(limits[name]) && "Enter a whole number from 1 to a billion."}
+          >
             <Input
               type="number"
               min={1}

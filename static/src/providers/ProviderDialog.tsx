@@ -11,7 +11,7 @@ import { freeName } from "../ui/freeName";
 import { Notice } from "../ui/Notice";
 import { toast } from "../ui/toasts";
 import { TestOutcome, useConnectionTest } from "./connectionTest";
-import { LimitFields } from "./LimitFields";
+import { LimitFields, limitsFit } from "./LimitFields";
 import { environmentDecides, type Preset, type Provider, providerPath, useProviders } from "./providers";
 
 const TEXT_FIELDS = ["name", "base_url", "api_key", "default_model"] as const;
@@ -87,7 +87,7 @@ export function ProviderDialog({ saved, preset, onClose }: ProviderDialogProps) 
       title={saved ? `Edit ${saved.name}` : `Connect ${preset?.label}`}
       description={preset?.hint}
       onClose={onClose}
-      onSubmit={() => save.mutate()}
+      onSubmit={() => limitsFit(form.limits) && save.mutate()}
       footer={
         <>
           <Button
@@ -106,7 +106,7 @@ export function ProviderDialog({ saved, preset, onClose }: ProviderDialogProps) 
         <Input {...bind("name")} />
       </Field>
       <Field label="Base URL" error={errorOf("base_url")}>
-        <Input inputMode="url" {...bind("base_url")} />
+        <Input inputMode="url" autoFocus={!saved && !preset?.needs_key} {...bind("base_url")} />
       </Field>
       <Field label="API key" error={errorOf("api_key")}>
         <Input

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { api } from "../api/client";
 import { refresh } from "../api/queries";
 import type { Schemas } from "../api/types";
-import { LimitFields } from "../providers/LimitFields";
+import { LimitFields, limitsFit } from "../providers/LimitFields";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Field, Input, Select } from "../ui/Field";
@@ -65,7 +65,7 @@ export function ToolServerDialog({ saved, onClose }: { saved?: ToolServer; onClo
     <Dialog
       title={saved ? `Edit ${saved.name}` : "Add a tool server"}
       onClose={onClose}
-      onSubmit={attempt(save)}
+      onSubmit={() => limitsFit(form.limits) && attempt(save)()}
       footer={
         <>
           <Button busy={test.isPending} onClick={attempt(test)}>

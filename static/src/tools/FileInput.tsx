@@ -66,6 +66,7 @@ export function FileInput({ variable, value, onChange }: FileInputProps) {
           <p className="truncate">{title}</p>
           <p className="small muted file-detail">{detail}</p>
         </div>
+        {chosen && value === fallback && <span className="small muted">Click or drop to use your own</span>}
         {value !== fallback && (
           <IconButton
             icon={X}

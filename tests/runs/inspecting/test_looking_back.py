@@ -107,7 +107,7 @@ def test_exports_are_inert_whole_and_hold_no_key(site, provider):
     assert page.select_one(".prose strong").text == "Bold"
     shown = BeautifulSoup(MarkdownIt().enable("table").render(texts["md"]), "html.parser")
     assert (shown.select("script, b, img"), shown.select_one("td").text) == ([], "<b>A | B</b>")
-    assert [heading.text for heading in shown.select("h2")] == ["Inputs", "Output", "Tasks", "Files"]
+    assert [heading.text for heading in shown.select("h2")] == ["Inputs", "Result", "Tasks", "Files"]
 
     assert site.swarm("export", run["id"][:8], "-o", "run.html").returncode == 0
     assert (site.folder / "run.html").read_text() == texts["html"]

@@ -1,10 +1,12 @@
 import type { ComponentType } from "react";
 import type { Task } from "../../graph/document";
+import { idForTitle } from "../../graph/naming";
 import { TaskMemory } from "../../memory/MemoryFields";
 import { Button } from "../../ui/Button";
 import { Checkbox, Field, Input } from "../../ui/Field";
 import { Fold } from "../../ui/Fold";
 import { Notice } from "../../ui/Notice";
+import { toastError } from "../../ui/toasts";
 import { useProblems } from "../problems/checking";
 import { PinnedResult, Scheduling, StaleReason } from "../steering/TaskFields";
 import { updateTask } from "../store";
@@ -12,7 +14,8 @@ import { Aliases } from "./Aliases";
 import { Branching, Failures, Loops } from "./ControlFlow";
 import { Keyed, NameField } from "./fields";
 import { showPanel } from "./panel";
-import { rename } from "./parts";
+import { freeName, rename } from "./parts";
+import { TypeMenu } from "./TypeMenu";
 import { TASK_FORMS, type TaskFormProps } from "./taskForms";
 
 /** Only a prompt has parents appended to it. */
@@ -26,8 +29,15 @@ export function TaskPanel({ task }: { task: Task }) {
   const ofAgent = problems.find((problem) => problem.agent_id);
   const Form = TASK_FORMS[task.type ?? "SINGLE"] as ComponentType<TaskFormProps>;
   const update = (patch: Partial<Task>) => updateTask(task.id, patch);
+  // Prompts and messages say the id, where `task_2` would mean nothing.
+  function nameAfterTitle() {
+    const wanted = idForTitle(task.id, task.title);
+    if (wanted && wanted !== task.id)
+      rename({ part: "task", old: task.id, new: freeName(wanted) }).catch(toastError);
+  }
   return (
     <div className="stack panel-body">
+      <TypeMenu task={task} />
       <PinnedResult task={task} />
       <div className="field-pair">
         <Field label="Title">
@@ -36,6 +46,10 @@ export function TaskPanel({ task }: { task: Task }) {
             value={task.title ?? ""}
             placeholder={task.id}
             onChange={({ target }) => update({ title: target.value })}
+            onBlur={nameAfterTitle}
+            onKeyDown={({ key, nativeEvent }) =>
+              key === "Enter" && !nativeEvent.isComposing && nameAfterTitle()
+            }
           />
         </Field>
         <Keyed field="id" problems={problems}>

@@ -84,6 +84,8 @@ export async function rename(change: Omit<Schemas["RenameRequest"], "document">)
   });
   const now = useEditor.getState();
   if (now.graphId !== graphId) return;
+  // Renamed or deleted meanwhile, so there is nothing left to do.
+  if (change.part === "task" && !now.document.tasks.some(({ id }) => id === change.old)) return;
   // The answer lacks any edit that was made while it was on its way.
   if (now.document !== sent) return rename(change);
   const tasks = document.tasks.map((task, n) => (same(task, sent.tasks[n]) ? (sent.tasks[n] as Task) : task));

@@ -5,7 +5,7 @@ import { useRef, useState } from "react";
 import { Button } from "../../ui/Button";
 import { plural } from "../../ui/format";
 import { focusField, showPanel } from "../inspector/panel";
-import { showTask } from "../store";
+import { showTask, useEditor } from "../store";
 import { type Problem, useChecked, useChecking } from "./checking";
 import { Remedy } from "./ProblemNotes";
 
@@ -63,6 +63,8 @@ function ProblemList({ problems }: { problems: Problem[] }) {
 export function ProblemsButton() {
   useChecking();
   const { problems, unreachable } = useChecked();
+  const isBlank = useEditor(({ document }) => !document.tasks.length);
+  if (isBlank) return null; // The canvas already says what to do.
   if (!problems?.length) {
     const Icon = unreachable ? CloudOff : CircleCheck;
     return (

@@ -1,5 +1,6 @@
 import { Gauge } from "lucide-react";
 import { Button } from "../../ui/Button";
+import { Fold } from "../../ui/Fold";
 import { ChoiceField } from "../inspector/fields";
 import { updateGraph } from "../inspector/parts";
 import { openOverlay, useEditor } from "../store";
@@ -9,7 +10,7 @@ export function PolicyField() {
   const policy = useEditor(({ document }) => document.policy ?? "critical_path");
   const empty = useEditor(({ document }) => !document.tasks.length);
   return (
-    <>
+    <Fold title="Scheduling" defaultOpen={policy !== "critical_path"}>
       <ChoiceField
         label="Policy"
         hint={POLICY_HINTS[policy]}
@@ -22,6 +23,6 @@ export function PolicyField() {
           Simulate…
         </Button>
       </div>
-    </>
+    </Fold>
   );
 }

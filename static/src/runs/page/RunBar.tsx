@@ -1,7 +1,6 @@
 import { Pencil } from "lucide-react";
 import { useEffect } from "react";
 import { Link } from "wouter";
-import { ThemeMenu } from "../../app/ThemeMenu";
 import { TopBar, usePageTitle } from "../../app/TopBar";
 import { announce } from "../../ui/announcer";
 import { STATUSES } from "../../ui/StatusBadge";
@@ -28,7 +27,6 @@ export function RunBar() {
       <div className="run-actions row">
         <TimelineButton />
         <RunMenu />
-        <ThemeMenu />
         <Link href={editorPath(run.graph_id)} className="button">
           <Pencil size={14} aria-hidden />
           Edit graph

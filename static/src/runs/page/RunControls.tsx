@@ -30,7 +30,11 @@ function Steps() {
   });
   return (
     <>
-      <IconButton variant="secondary" icon={StepForward} label="Step one task" {...stepping("task")} />
+      <Tooltip label="Run the next task, then pause again">
+        <Button icon={StepForward} aria-label="Step one task" {...stepping("task")}>
+          <span className="roomy-only">Step</span>
+        </Button>
+      </Tooltip>
       <IconButton variant="secondary" icon={ChevronsRight} label="Step one layer" {...stepping("layer")} />
       {question}
     </>

@@ -67,6 +67,7 @@ export function PendingReason({ task }: { task: RunTask }) {
       </>
     );
   }
+  if (wait.on === "pause" && task.started_at) return "Paused part-way. It goes on when the run is resumed.";
   if (wait.on !== "slot") return READY[wait.on];
   return `Waits for a free slot: this graph makes ${plural(document.max_concurrency ?? 4, "model call")} at a time.`;
 }
