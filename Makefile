@@ -5,7 +5,7 @@ FRONT_END := static/dist/manifest.json
 # A benchmark is any module in benchmarks/ that has a main(). `make bench ONLY="engine tables"` picks some.
 ONLY := $(basename $(notdir $(shell grep -lw '^def main' benchmarks/*.py)))
 
-.PHONY: run install test lint types bench screenshot lock
+.PHONY: run install test lint types bench screenshot data-set lock
 
 run: .venv/installed $(FRONT_END)
 	@$(BIN)/swarm serve $(ARGS)
@@ -40,6 +40,9 @@ bench: install .venv-bench/installed
 
 screenshot: install
 	$(BIN)/python -m docs.screenshot
+
+data-set: .venv/installed
+	$(BIN)/python -m tests.data_sets.write
 
 lock:
 	$(BIN)/uv pip compile --quiet pyproject.toml --group dev --all-extras --universal --python-version 3.11 \

@@ -4,6 +4,8 @@ import gc
 import itertools
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import django
@@ -20,11 +22,22 @@ YOUNG_OBJECTS = 50_000  # At Python's 700, a large run has the collector walk th
 
 def bootstrap() -> "User":
     """Set Django up, and return the owner. A faulty set-up ends the command with status 2."""
+    with naming_faults():
+        set_up_django()
+        return prepare_data_folder()
+
+
+def set_up_django() -> None:
     gc.set_threshold(YOUNG_OBJECTS)
     os.environ["DJANGO_SETTINGS_MODULE"] = "swarm_site.settings"
+    django.setup()
+
+
+@contextmanager
+def naming_faults() -> Iterator[None]:
     try:
-        django.setup()
-        return prepare_data_folder()
+        yield
+        return
     except ImproperlyConfigured as error:
         fault = str(error)
     except OSError as error:

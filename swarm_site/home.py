@@ -23,10 +23,11 @@ def setup_lock(folder: Path) -> FileLock:
     return FileLock(folder / "setup.lock")
 
 
-def secret_key(folder: Path) -> str:
+def secret_key(folder: Path, offered: str = "") -> str:
+    """A folder that has none yet takes the one offered, or else a new one."""
     path = folder / "secret.key"
     with setup_lock(folder):
         path.touch(mode=0o600)
         if not path.stat().st_size:
-            path.write_text(secrets.token_urlsafe(50))
+            path.write_text(offered or secrets.token_urlsafe(50))
         return path.read_text().strip()

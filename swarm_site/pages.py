@@ -20,7 +20,11 @@ def front_end(_: HttpRequest) -> dict[str, Any]:
 @login_required
 @ensure_csrf_cookie
 def shell(request: HttpRequest, **_: object) -> HttpResponse:
-    user = {"name": request.user.get_username(), "is_staff": request.user.is_staff}
+    user = {
+        "name": request.user.get_username(),
+        "is_staff": request.user.is_staff,
+        "is_superuser": request.user.is_superuser,
+    }
     return render(request, "app.html", {"current_user": user})
 
 

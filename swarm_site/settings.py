@@ -27,6 +27,7 @@ SWARM_PROVIDER_LIMITS = {  # For the provider that the environment describes.
 }
 SWARM_TOOL_CONCURRENCY = whole_number("SWARM_TOOL_CONCURRENCY", 4)
 SWARM_SHELL_MEMORY_MB = whole_number("SWARM_SHELL_MEMORY_MB", 2048)
+SWARM_KEEP_RUNS_DAYS = limit("SWARM_KEEP_RUNS_DAYS")
 SWARM_KNOWN_TOOLS = "runs.tools.registry.known_names"
 SWARM_WORKER_RUNS = whole_number("SWARM_WORKER_RUNS", 200)
 SWARM_DRAIN_SECONDS = whole_number("SWARM_DRAIN_SECONDS", 25)
@@ -55,6 +56,7 @@ INSTALLED_APPS = [
     "django_filters",
     "drf_spectacular",
     "knox",
+    "swarm_site.accounts",
     "editor",
     "runs",
 ]
@@ -102,6 +104,11 @@ SERVESTATIC_USE_FINDERS = True
 SERVESTATIC_IMMUTABLE_FILE_TEST = r"^/static/assets/"  # Vite names these after their content.
 
 AUTHENTICATION_BACKENDS = ["django.contrib.auth.backends.ModelBackend", "sesame.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
+]
 LOGIN_URL = "/login/"
 LOGIN_REDIRECT_URL = "/"
 LOGOUT_REDIRECT_URL = LOGIN_URL
@@ -134,6 +141,7 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "editor.api.errors.handle_exception",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
+KNOX_TOKEN_MODEL = "knox.AuthToken"  # Migrations name it by this setting.
 REST_KNOX = {"AUTH_HEADER_PREFIX": "Bearer", "TOKEN_TTL": None}
 SPECTACULAR_SETTINGS = {
     "TITLE": "Swarm Canvas",

@@ -22,6 +22,8 @@ urlpatterns = [
     path("graphs/<uuid:graph_id>/dashboard/", pages.shell),
     path("batches/", pages.shell),
     path("batches/<uuid:batch_id>/", pages.shell),
+    path("account/", pages.shell),
+    path("people/", pages.shell),
     path("inbox/", pages.shell),
     path("memory/", pages.shell),
     path("providers/", pages.shell),
@@ -31,8 +33,10 @@ urlpatterns = [
     path("favicon.ico", RedirectView.as_view(url="/static/favicon.svg")),
     path("healthz", pages.health),
     path("admin/login/", SignInView.as_view()),
+    path("admin/password_change/", RedirectView.as_view(url="/account/")),  # Where guesses are limited.
     path("admin/", admin.site.urls),
     path("api/schema/", SpectacularAPIView.as_view()),
+    path("api/", include("swarm_site.accounts.urls")),
     path("api/", include("editor.urls")),
     path("api/", include("runs.urls")),
 ]

@@ -3,7 +3,6 @@
 from typing import Literal
 from uuid import UUID
 
-from django.contrib.auth.models import User
 from drf_spectacular.utils import extend_schema
 from pydantic import BaseModel, ConfigDict, Field
 from rest_framework.decorators import api_view
@@ -11,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from editor.access import Access
+from editor.account_names import account_called
 from editor.api.access import graph_for
 from editor.api.errors import Error, Refusal, parse_body
 from editor.graph.problems import quoted
@@ -30,15 +30,14 @@ class Shares(BaseModel):
 
 
 def change(graph: Graph, wish: ShareChange) -> None:
-    named = User.objects.filter(username=wish.user) or User.objects.filter(username__iexact=wish.user)
-    if not named:
+    if not (person := account_called(wish.user)):
         raise Refusal(f"There is no account called {quoted(wish.user)}. Staff can add one.", "unknown_user")
-    if named[0].pk == graph.owner_id:
-        raise Refusal(f"{named[0].username} owns this graph.", "invalid")
+    if person.pk == graph.owner_id:
+        raise Refusal(f"{person.username} owns this graph.", "invalid")
     if wish.access:
-        Share.objects.update_or_create(graph=graph, user=named[0], defaults={"access": wish.access})
+        Share.objects.update_or_create(graph=graph, user=person, defaults={"access": wish.access})
     else:
-        graph.shares.filter(user=named[0]).delete()
+        graph.shares.filter(user=person).delete()
 
 
 @extend_schema(methods=["GET"], responses=Shares)

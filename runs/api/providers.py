@@ -18,7 +18,6 @@ from rest_framework.views import APIView
 from editor.api.errors import Error, parse_body
 from editor.graph.problems import GraphError, Problem, quoted
 from runs.limits.quota import NO_LIMITS, Limits
-from runs.llm.answer import Assembly
 from runs.llm.endpoint import ENVIRONMENT, Endpoint, ProviderSetupError, address_fault
 from runs.llm.errors import ProviderError
 from runs.llm.presets import PRESETS, Preset
@@ -198,10 +197,8 @@ def test(request: Request) -> Response:
     async def call(client: "Client", provider: Provider) -> TestResult:
         if not provider.default_model:
             raise fault("default_model", "Choose a model to test.")
-        started, messages = time.monotonic(), [{"role": "user", "content": "Reply with OK."}]
-        await client.stream(
-            {"model": provider.default_model, "messages": messages, "max_tokens": 16}, Assembly()
-        )
+        started = time.monotonic()
+        await client.try_model(provider.default_model)
         return TestResult(detail=f"{provider.default_model} answered.", seconds=time.monotonic() - started)
 
     return Response(probe(request, call).model_dump())

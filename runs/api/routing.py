@@ -56,10 +56,9 @@ def preview(request: Request, graph_id: UUID) -> Response:
     """The agent that a task of this document would get, given these inputs and the graph's history."""
     from runs.routing.preview import routing_trial
 
-    body = parse_body(request, PreviewTask)
+    graph, body = graph_for(request, graph_id, Access.VIEW), parse_body(request, PreviewTask)
     if not any(task.id == body.task_id and is_routed(task) for task in body.document.tasks):
         raise Refusal(f"There is no routed task called {quoted(body.task_id)}.", "unknown_name")
-    graph = graph_for(request, graph_id, Access.VIEW)
     router, brief, obstacles = routing_trial(
         graph.id, body.document, body.task_id, body.inputs, body.summaries
     )

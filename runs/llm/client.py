@@ -50,6 +50,11 @@ class Client:
     async def close(self) -> None:
         await self._sdk.close()
 
+    async def try_model(self, model: str) -> None:
+        """Make one very short call, just as a run would."""
+        messages = [{"role": "user", "content": "Reply with OK."}]
+        await self.stream({"model": model, "messages": messages, "max_tokens": 16}, Assembly())
+
     async def stream(self, request: Body, assembly: Assembly) -> None:
         """Make one call, and feed its chunks to `assembly` until the model has finished."""
         habits = self._habits[request["model"]]

@@ -11,8 +11,10 @@ from editor.graph.problems import quoted
 from runs.llm.endpoint import ENVIRONMENT, Endpoint, ProviderSetupError
 
 
-def cipher() -> Fernet:
-    return Fernet(base64.urlsafe_b64encode(salted_hmac("provider keys", "", algorithm="sha256").digest()))
+def cipher(secret_key: str | None = None) -> Fernet:
+    """A column that holds its output is named encrypted_…, which is how a restore finds it."""
+    digest = salted_hmac("provider keys", "", secret_key, algorithm="sha256").digest()
+    return Fernet(base64.urlsafe_b64encode(digest))
 
 
 class Provider(models.Model):

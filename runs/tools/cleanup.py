@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from runs.engine.status import RunStatus
 from runs.models import Run, Upload
+from runs.retention import delete_old_runs
 from runs.tools.blobs import delete_folder
 from runs.tools.resources import remove, scratch_root
 
@@ -32,7 +33,8 @@ def forget_upload(instance: Upload, **_: Any) -> None:
 
 
 def sweep() -> None:
-    """Remove uploads that were never used, and what crashes have left."""
+    """Remove runs past their retention, uploads that were never used, and what crashes have left."""
+    delete_old_runs()
     Upload.objects.filter(runs=None, created_at__lt=timezone.now() - UNUSED_UPLOAD_LIFE).only("id").delete()
     # Each folder is listed before the database is asked, so one that appears in between is left alone.
     with suppress(FileNotFoundError):

@@ -5,8 +5,11 @@ from typing import Annotated
 import typer
 
 from swarm_site.cli import (
+    accounts,
     answering,
+    backing_up,
     batching,
+    doctor,
     embedding,
     exporting,
     files,
@@ -26,6 +29,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.add_typer(serving.commands)
+app.add_typer(accounts.commands)
 app.add_typer(running.commands)
 app.add_typer(steering.commands)
 app.add_typer(exporting.commands)
@@ -35,6 +39,8 @@ app.add_typer(planning.commands)
 app.add_typer(simulating.commands)
 app.add_typer(pricing.commands)
 app.add_typer(embedding.commands)
+app.add_typer(backing_up.commands)
+app.add_typer(doctor.commands)
 app.add_typer(batching.commands, name="batch")
 
 

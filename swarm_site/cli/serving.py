@@ -1,10 +1,10 @@
-"""Commands that start the app and let people into it."""
+"""Commands that start the app."""
 
 from typing import Annotated
 
 import typer
 
-from swarm_site.cli.terminal import remark, result
+from swarm_site.cli.terminal import remark
 
 DEFAULT_PORT = 8000
 commands = typer.Typer()
@@ -65,29 +65,3 @@ def worker() -> None:
 
     asyncio.run(work())
     remark("The worker has stopped.")
-
-
-@commands.command()
-def login() -> None:
-    """Print a new sign-in URL for the owner."""
-    from swarm_site.bootstrap import bootstrap
-
-    owner = bootstrap()
-    from django.conf import settings
-
-    from swarm_site.signin import sign_in_url
-
-    address = settings.SWARM_HOME / "address"
-    local = address.read_text() if address.exists() else f"http://127.0.0.1:{DEFAULT_PORT}"
-    result(sign_in_url(settings.SWARM_PUBLIC_URL or local, owner))
-
-
-@commands.command()
-def token() -> None:
-    """Print a new API token for the owner."""
-    from swarm_site.bootstrap import bootstrap
-
-    owner = bootstrap()
-    from knox.models import AuthToken
-
-    result(AuthToken.objects.create(owner)[1])
