@@ -157,7 +157,7 @@ def start(request: Request, graph_id: UUID) -> Response:
     graph = graph_for(request, graph_id, Access.RUN)
     if graph.deleted_at:
         raise Refusal("This graph is in the bin. Restore it to run it.", "deleted", 409)
-    options = validated(request_data(request).dict(), BatchForm).options
+    options = validated(dict(request_data(request).items()), BatchForm).options
     documents = [document_for(graph, choice) for choice in options.variants]
     table = sent_table(request, documents)
     batch = Batch(name=str(request.FILES["file"]), parallel=options.parallel, rehearsal=options.rehearsal)

@@ -80,7 +80,7 @@ class Backup:
         self.manifest = self._read_manifest()
         for name in dict.fromkeys([DATABASE, KEY, *self.manifest.parts]):
             with self._reading(name) as part:
-                if hashlib.file_digest(part, "sha256").hexdigest() != self.manifest.parts.get(name):  # type: ignore[arg-type]
+                if hashlib.file_digest(part, "sha256").hexdigest() != self.manifest.parts.get(name):  # type: ignore[call-overload]
                     raise self.damaged(f"{quoted(name)} is not as it was written")
 
     def open(self, name: str) -> IO[bytes]:

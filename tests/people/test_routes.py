@@ -76,7 +76,8 @@ def test_every_route_has_its_line():
         (route, view) for route, view in walk(get_resolver().url_patterns) if not route.startswith("/admin/")
     ]
     found = sockets | {(route, method) for route, view in served for method in methods_of(route, view)}
-    assert not found - RULES.keys(), "Add these to tests/people/routes.txt"
+    unknown = sorted(found - RULES.keys())
+    assert not unknown, f"Add these to tests/people/routes.txt: {unknown}"
     # A plain function answers any method, so its line may name several.
     assert not {route for route, _ in RULES} - {route for route, _ in found}
 
