@@ -22,6 +22,7 @@ from runs.journal.batch import save_tasks
 from runs.llm.endpoint import ProviderSetupError
 from runs.models import Deed, Request, Run, StepStatus, TaskRun
 from runs.models.action import record
+from runs.monitoring.news import report_answer, report_status
 from runs.pinning import NoProviderError, Pins, endpoints_for, pin_models
 from runs.replies import PersonReply
 from runs.steering.wishes import steer
@@ -181,6 +182,7 @@ def answer(run_id: UUID, step_id: int, reply: PersonReply, user: Any) -> Run:
     step.status, step.finished_at = StepStatus.COMPLETED, timezone.now()
     step.result = {**reply.model_dump(), "answered_by": user.get_username()}
     step.save()
+    report_answer(run, step)
     run.answer_count += 1
     if run.status == RunStatus.WAITING:
         settle(run, RunStatus.QUEUED)
@@ -197,13 +199,18 @@ def recheck_models(run: Run, use_current_models: bool) -> None:
         raise Refusal(str(error), code="models_changed", status=409) from None
 
 
-def budget_reason(run: Run) -> str:
+def budget_use(run: Run, share: float = 1) -> str:
+    """Names each budget of which at least this share is used."""
     spent = []
-    if run.budget_used >= run.token_budget:
+    if run.budget_used >= run.token_budget * share:
         spent.append(f"{run.budget_used:,} tokens of its budget of {run.token_budget:,}")
-    if run.usd_used >= run.usd_budget:
+    if run.usd_used >= run.usd_budget * share:
         spent.append(f"{dollars(run.usd_used)} of its budget of {dollars(run.usd_budget)}")
-    return f"The run has used {' and '.join(spent)}. Raise it to go on."
+    return " and ".join(spent)
+
+
+def budget_reason(run: Run) -> str:
+    return f"The run has used {budget_use(run)}. Raise it to go on."
 
 
 def reopen(run: Run) -> list[TaskRun]:
@@ -243,6 +250,8 @@ def settle(run: Run, status: RunStatus, reason: str = "", tasks: list[TaskRun] |
     run.status, run.reason, run.request = status, reason, Request.NONE
     run.holder, run.lease_until = "", now
     run.lease_token += 1
+    run.worked_seconds, run.working_since = run.seconds_at_work(now), None
+    run.reopened_at = now if run.finished_at else run.reopened_at
     run.finished_at = now if status in (RunStatus.COMPLETED, RunStatus.FAILED, RunStatus.CANCELLED) else None
     if run.finished_at:  # A task that failed can leave parts unfinished, even if its failure was handled.
         run.parts.filter(status__in=may_become(TaskStatus.CANCELLED)).update(
@@ -253,3 +262,4 @@ def settle(run: Run, status: RunStatus, reason: str = "", tasks: list[TaskRun] |
     elif status == RunStatus.PAUSED:  # A holder that died leaves its tasks marked as running.
         tasks = move_tasks(run.tasks.filter(status=TaskStatus.RUNNING), TaskStatus.PENDING)
     save_with_event(run, tasks or ())
+    report_status(run)

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from runs.api import (
+    alerts,
     artifacts,
     batches,
     describing,
@@ -23,6 +24,10 @@ from runs.api import (
 )
 
 urlpatterns = [
+    path("alerts/", alerts.AlertRulesView.as_view()),
+    path("alerts/<int:rule_id>/", alerts.AlertRuleView.as_view()),
+    path("alerts/<int:rule_id>/deliveries/", alerts.deliveries),
+    path("alerts/<int:rule_id>/test/", alerts.test),
     path("batches/", batches.listing),
     path("batches/<uuid:batch_id>/", batches.detail),
     path("batches/<uuid:batch_id>/rows/", batches.rows),

@@ -15,6 +15,13 @@ def whole_number(name: str, default: int) -> int:
     return int(text)
 
 
+def one_of(name: str, values: list[str], default: str) -> str:
+    text = os.environ.get(name, "").strip() or default
+    if text.lower() not in values:
+        raise ImproperlyConfigured(f"{name} is {text!r}. Set it to one of: {', '.join(values)}.")
+    return text.lower()
+
+
 def limit(name: str) -> int | None:
     return min(whole_number(name, 10), 10**9) if os.environ.get(name, "").strip() else None
 

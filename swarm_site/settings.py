@@ -8,6 +8,7 @@ from editor.graph.schema import MAX_BYTES
 from swarm_site import proxy, services
 from swarm_site.environment import dollar_amount, limit, whole_number
 from swarm_site.home import data_folder
+from swarm_site.monitoring import *  # noqa: F403
 from swarm_site.proxy import *  # noqa: F403
 
 django_stubs_ext.monkeypatch()  # Lets annotations such as ModelAdmin[Run] be evaluated.
@@ -153,12 +154,4 @@ SPECTACULAR_SETTINGS = {
     },
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
-}
-
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler", "level": "ERROR"}},
-    "loggers": {"django.security.DisallowedHost": {"level": "CRITICAL"}},  # The page that is sent says it.
-    "root": {"handlers": ["console"], "level": "ERROR"},
 }

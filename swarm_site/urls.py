@@ -5,6 +5,7 @@ from django.views.generic import RedirectView, TemplateView
 from drf_spectacular.views import SpectacularAPIView
 
 from swarm_site import pages
+from swarm_site.metrics import metrics
 from swarm_site.signin import SignInView
 
 admin.site.site_header = admin.site.site_title = "Swarm Canvas"
@@ -25,6 +26,7 @@ urlpatterns = [
     path("account/", pages.shell),
     path("people/", pages.shell),
     path("inbox/", pages.shell),
+    path("alerts/", pages.shell),
     path("memory/", pages.shell),
     path("providers/", pages.shell),
     path("tool-servers/", pages.shell),
@@ -32,6 +34,7 @@ urlpatterns = [
     path("logout/", LogoutView.as_view()),
     path("favicon.ico", RedirectView.as_view(url="/static/favicon.svg")),
     path("healthz", pages.health),
+    path("metrics", metrics),
     path("admin/login/", SignInView.as_view()),
     path("admin/password_change/", RedirectView.as_view(url="/account/")),  # Where guesses are limited.
     path("admin/", admin.site.urls),

@@ -9,6 +9,7 @@ from django.db import connection, models
 from runs.events import number_events
 from runs.journal.upsert import Upsert
 from runs.models import Event, Message, Run, Step, TaskPart, TaskRun
+from runs.monitoring.news import News
 
 save_tasks, save_parts, save_steps = map(Upsert, (TaskRun, TaskPart, Step))
 save_messages, save_events = map(Upsert, (Message, Event))
@@ -37,6 +38,7 @@ class Batch:
     messages: list[dict[str, Any]]
     attached: list[models.Model]
     changes: list[str]
+    news: News | None = None
 
     def write(self) -> list[Event]:
         run_id = Run._meta.pk.get_db_prep_value(self.run_id, connection)
@@ -54,4 +56,6 @@ class Batch:
             rows = [row for row in self.attached if type(row) is model]
             model._default_manager.bulk_create(rows, ignore_conflicts=True)
         save_events([vars(event) for event in events])
+        if self.news:
+            self.news.report()
         return events

@@ -7,6 +7,7 @@ import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
+from itertools import chain
 from operator import attrgetter
 from typing import Any
 
@@ -21,6 +22,7 @@ from runs.journal.writer import Writer
 from runs.llm.answer import Tokens
 from runs.llm.errors import ContextOverflowError
 from runs.models import PartKind, Run, Standing, Step, StepKind, StepStatus, TaskPart, TaskRun
+from runs.monitoring.news import Lookout, Row, is_monitored
 from runs.reuse.precedent import OVERFLOW, Precedent, worth_of
 
 SURE_SECONDS = 4  # For this long after a commit, the lease cannot have passed to another worker.
@@ -67,6 +69,8 @@ class Journal:
         if precedent:
             precedent.resume(self._latest.values())
         self._parts = {(part.task_id, part.key): part for part in parts}
+        loaded = chain[Row](self.tasks.values(), self._parts.values(), self._latest.values())
+        self._lookout = Lookout(run, loaded) if is_monitored() else None
         self._changed_parts: dict[tuple[str, str], TaskPart] = {}
         self._stored_messages: set[str] = set()
         self._changed_tasks: dict[str, TaskRun] = {}
@@ -97,6 +101,7 @@ class Journal:
                     str(error),
                     OVERFLOW if isinstance(error, ContextOverflowError) else None,
                 )
+                step.error_type = type(error).__name__
                 self.end(step, StepStatus.FAILED)
                 raise
             except BaseException:
@@ -292,6 +297,9 @@ class Journal:
             self._attached,
             list(split_changes(totals, tasks, list(stepped))),
         )
+        if self._lookout:
+            changed = chain[Row](steps, self._changed_parts.values(), tasks)
+            batch.news = self._lookout.news_in(changed, self._new_messages)
         self._changed_tasks, self._changed_steps, self._new_messages, self._attached = {}, {}, [], []
         self._changed_parts, self._taken_at = {}, time.monotonic()
         self._this_commit, self._next_commit = self._next_commit, asyncio.Event()

@@ -23,6 +23,9 @@ class Chore(NamedTuple):
 CHORES = [
     Chore(5, "runs.serving.firing.fire_schedules", "Schedules could not be fired"),
     Chore(3600, "runs.tools.cleanup.sweep", "Unused files could not be removed"),
+    Chore(1, "runs.alerts.checking.check_due_rules", "Alert rules could not be checked"),
+    Chore(1, "runs.alerts.delivering.deliver_due", "Alerts could not be delivered"),
+    Chore(15, "runs.monitoring.counting.fold_if_needed", "The metrics could not be added up"),
 ]
 
 

@@ -16,6 +16,7 @@ from runs.cost.lost_calls import write_off_lost_calls
 from runs.engine.status import RunStatus, TaskStatus
 from runs.events import save_with_event
 from runs.models import Request, Run, Step, StepKind, StepStatus
+from runs.monitoring.news import report_status
 from runs.steering.wishes import Steering, steer
 
 LEASE = timedelta(seconds=8)
@@ -47,7 +48,9 @@ def claim(run_id: UUID, holder: str) -> Run | None:
     if run.started_at:
         close_lost_steps(run)
     run.started_at = run.started_at or timezone.now()
+    run.working_since = run.working_since or timezone.now()
     save_with_event(run)
+    report_status(run)
     return run
 
 

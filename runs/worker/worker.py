@@ -27,6 +27,7 @@ from runs.llm.endpoint import Endpoint, ProviderSetupError
 from runs.llm.sharing import InFlight
 from runs.memory.upkeep import keep_indexing
 from runs.models import BatchRow, Run, TaskRun
+from runs.monitoring.logs import current_run
 from runs.worker import apart, leases
 from runs.worker.execution import Ending, Execution, Stored
 from runs.worker.intake import MOST_AT_A_LOOK, Intake
@@ -158,6 +159,7 @@ class Worker:
         self.stop_runs(at_once=False)
 
     async def _advance(self, run: Run) -> None:
+        current_run.set(run.id)
         try:
             await announce_change(run.id)
             if self._background and apart.places_for(run.crashes):

@@ -17,7 +17,7 @@ from rest_framework.test import APIClient
 from editor.graph.loading import parse_document
 from editor.models import AgentCard, Graph, Share
 from runs import controls
-from runs.models import Artifact, Batch, Memory, Provider, Shelf, Step, ToolServer, Upload
+from runs.models import AlertRule, Artifact, Batch, Memory, Provider, Shelf, Step, ToolServer, Upload
 from runs.tools.blobs import Blobs
 from swarm_site.accounts.credentials import new_token
 from swarm_site.asgi import routes as socket_routes
@@ -37,6 +37,7 @@ ADMITTED = {
     "edit": {"owner", "editor"},
     "own": {"owner"},
     "private": {"owner"},
+    "scraper": set(),
 }
 LINES = [line.split() for line in Path(__file__).with_name("routes.txt").read_text().splitlines()]
 RULES = {
@@ -118,6 +119,8 @@ def things(people):
         "memory_id": Memory.objects.create(shelf=shelf, run=run, task_id="t0", title=SECRET, text=SECRET).id,
         "card_id": AgentCard.objects.create(owner=owner, card={"agent": {"id": SECRET}}).id,
         "start": new_token(owner, SECRET)[:15],
+        # It has no address, so its test connects to nothing.
+        "rule_id": AlertRule.objects.create(owner=owner, name=SECRET, condition={"kind": "slow_run"}).id,
         "user_id": users["outsider"].id,
         "name": Provider.objects.create(name="saved", base_url="http://127.0.0.1/v1").name,
         "server_id": ToolServer.objects.create(name="saved", kind="stdio", address="true").id,
@@ -140,12 +143,13 @@ def outcome(route, reply):
 def expected(rule, person):
     if person in ADMITTED[rule]:
         return "admitted"
-    if person == "anonymous":
+    if person == "anonymous" or rule == "scraper":
         return "sign in"
     return "forbidden" if rule == "staff" or (person in SHARED and rule != "private") else "hidden"
 
 
-def test_each_route_admits_whom_it_should_and_shows_outsiders_nothing(people, things, caplog):
+def test_each_route_admits_whom_it_should_and_shows_outsiders_nothing(people, things, caplog, settings):
+    settings.SWARM_METRICS_TOKEN = "a-token-for-the-metrics"
     caplog.set_level(logging.ERROR, "django.request")
     wrong = []
     for (route, method), rule in RULES.items():

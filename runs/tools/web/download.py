@@ -27,19 +27,23 @@ class StatusError(ToolError):
         self.status = response.status
 
 
-async def download(
-    url: str, *, public_only: bool = True, headers: Mapping[str, str] | None = None
-) -> Download:
+def new_session(seconds: float, headers: Mapping[str, str], *, public_only: bool) -> aiohttp.ClientSession:
     """Proxies in the environment are ignored: through one, the address that is checked is not the one reached."""
     connector = aiohttp.TCPConnector(
         resolver=aiohttp.ThreadedResolver(), socket_factory=public_socket if public_only else None
     )
-    session = aiohttp.ClientSession(
+    return aiohttp.ClientSession(
         connector=connector,
-        timeout=aiohttp.ClientTimeout(total=TIME_LIMIT_SECONDS),
-        headers={"User-Agent": "SwarmCanvas", **(headers or {})},
+        timeout=aiohttp.ClientTimeout(total=seconds),
+        headers={"User-Agent": "SwarmCanvas", **headers},
         trust_env=False,
     )
+
+
+async def download(
+    url: str, *, public_only: bool = True, headers: Mapping[str, str] | None = None
+) -> Download:
+    session = new_session(TIME_LIMIT_SECONDS, headers or {}, public_only=public_only)
     try:
         # Headers hold secrets, which must not follow a redirect to another host.
         async with (

@@ -9,6 +9,7 @@ import { Loading } from "../ui/Loading";
 import { Toasts } from "../ui/toasts";
 
 const ApiPage = lazy(() => import("../service/ApiPage"));
+const AlertsPage = lazy(() => import("../alerts/AlertsPage"));
 const BatchesPage = lazy(() => import("../batches/BatchesPage"));
 const BatchPage = lazy(() => import("../batches/BatchPage"));
 const ComparePage = lazy(() => import("../runs/compare/ComparePage"));
@@ -41,6 +42,7 @@ export function App() {
               <Route path="/batches/:id/" component={BatchPage} />
               <Route path="/api/docs/" component={ApiPage} />
               <Route path="/inbox/" component={InboxPage} />
+              <Route path="/alerts/" component={AlertsPage} />
               <Route path="/memory/" component={MemoryPage} />
               <Route path="/providers/" component={ProvidersPage} />
               <Route path="/tool-servers/" component={ToolServersPage} />

@@ -1,5 +1,6 @@
 import {
   Braces,
+  Bell,
   Brain,
   History,
   Inbox,
@@ -58,6 +59,7 @@ function Sidebar() {
       <NavLink href="/inbox/" icon={Inbox} label="Inbox">
         <InboxCount />
       </NavLink>
+      <NavLink href="/alerts/" icon={Bell} label="Alerts" />
       <NavLink href="/memory/" icon={Brain} label="Memory" />
       <NavLink href="/providers/" icon={Plug} label="Providers" />
       <NavLink href="/api/docs/" icon={Braces} label="API" />

@@ -44,6 +44,7 @@ export function RunDetails() {
             ["Tokens", describeRunUsage(run) + unmetered],
             ["Budget", `${formatNumber(run.budget_used)} of ${plural(run.token_budget, "token")} used`],
             ["Id", <code key="id">{run.id}</code>],
+            ["Trace id", <code key="trace">{run.trace_id}</code>],
           ]}
         />
       </Section>
