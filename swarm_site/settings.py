@@ -62,8 +62,8 @@ INSTALLED_APPS = [
     "runs",
 ]
 MIDDLEWARE = [
-    "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
+    "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -72,6 +72,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "swarm_site.outages.OutageMiddleware",
+    "swarm_site.middleware.on_one_thread",
 ]
 ROOT_URLCONF = "swarm_site.urls"
 ASGI_APPLICATION = "swarm_site.asgi.application"

@@ -37,7 +37,9 @@ def client_of(_thread):
 def attempt(name, password, address="192.0.2.1", **form):
     """Through a proxy, with a false claim in front of what the proxy adds."""
     headers = {"X-Forwarded-For": f"{hash(password) % 250}.0.0.1, {address}"}
-    return client_of(threading.get_ident()).post("/login/", {"name": name, "password": password, **form}, headers=headers)
+    return client_of(threading.get_ident()).post(
+        "/login/", {"name": name, "password": password, **form}, headers=headers
+    )
 
 
 def test_guesses_are_limited_by_name_and_by_address(ada, settings):

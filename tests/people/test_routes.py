@@ -17,7 +17,18 @@ from rest_framework.test import APIClient
 from editor.graph.loading import parse_document
 from editor.models import AgentCard, Graph, Share
 from runs import controls
-from runs.models import AlertRule, Artifact, Batch, Memory, Provider, Shelf, Step, ToolServer, Upload
+from runs.models import (
+    AlertRule,
+    Artifact,
+    Batch,
+    Memory,
+    Provider,
+    Schedule,
+    Shelf,
+    Step,
+    ToolServer,
+    Upload,
+)
 from runs.tools.blobs import Blobs
 from swarm_site.accounts.credentials import new_token
 from swarm_site.asgi import routes as socket_routes
@@ -101,7 +112,13 @@ def things(people):
     controls.queue_run(run, document, graph.snapshot(), owner)
     question = {"topic": "approval", "text": SECRET, "options": ["approve"]}
     step = Step.objects.create(
-        run=run, task_id="t0", attempt=1, kind="question", status="waiting", request=question
+        run=run,
+        task_id="t0",
+        attempt=1,
+        kind="question",
+        status="waiting",
+        request=question,
+        started_at=run.created_at,
     )
     content = Blobs(f"runs/{run.id}").store(SECRET.encode())
     Artifact.objects.create(run=run, path="notes.txt", version=1, **content._asdict())
@@ -117,6 +134,7 @@ def things(people):
         "upload_id": upload.id,
         "batch_id": Batch.objects.create(graph=graph, name=SECRET, columns=[], row_count=0, parallel=1).id,
         "memory_id": Memory.objects.create(shelf=shelf, run=run, task_id="t0", title=SECRET, text=SECRET).id,
+        "schedule_id": Schedule.objects.create(graph=graph, user=owner, cron="0 9 * * *", time_zone="UTC").id,
         "card_id": AgentCard.objects.create(owner=owner, card={"agent": {"id": SECRET}}).id,
         "start": new_token(owner, SECRET)[:15],
         # It has no address, so its test connects to nothing.
