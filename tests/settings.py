@@ -7,7 +7,7 @@ import tempfile
 os.environ["SWARM_HOME"] = tempfile.mkdtemp(prefix="swarm-tests-")
 atexit.register(shutil.rmtree, os.environ["SWARM_HOME"], ignore_errors=True)
 for name in list(os.environ):
-    if name.startswith(("OPENAI_", "SWARM_")) and name not in (
+    if name.startswith(("OPENAI_", "OTEL_", "SWARM_")) and name not in (
         "SWARM_HOME",
         "SWARM_CHROMIUM",
         "SWARM_TEST_POSTGRESQL",
