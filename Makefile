@@ -4,6 +4,10 @@ NPM := npm --prefix static
 FRONT_END := static/dist/manifest.json
 # A benchmark is any module in benchmarks/ that has a main(). `make bench ONLY="engine tables"` picks some.
 ONLY := $(basename $(notdir $(shell grep -lw '^def main' benchmarks/*.py)))
+# These run again on PostgreSQL and Redis: between them they make most kinds of query.
+DATABASE_TESTS := tests/editor/test_api.py $(addprefix tests/runs/,test_databases.py test_leases.py test_history.py \
+	test_running.py test_sockets.py batches/test_batches.py cost/test_spending.py inspecting/test_looking_back.py \
+	memory/test_store.py routing/test_routing.py tools/test_workspace.py)
 
 .PHONY: run install test lint types bench screenshot data-set lock
 
@@ -19,6 +23,7 @@ install: .venv/installed $(FRONT_END)
 test: install lint
 	$(NPM) test
 	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	SWARM_TEST_POSTGRESQL=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(DATABASE_TESTS)
 
 lint: types
 	$(BIN)/ruff check .

@@ -1,15 +1,22 @@
-"""Answers a request that the database or the disk could not serve with the cause, and a status worth retrying."""
+"""Keeps requests from hogging the database's connections, and names the cause when it cannot serve them."""
 
 from http import HTTPStatus
 
-from django.db import InterfaceError, OperationalError, connection
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from asgiref.sync import sync_to_async
+from django.db import InterfaceError, OperationalError, close_old_connections, connection
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.utils.deprecation import MiddlewareMixin
 
 from runs.disk import is_disk_full
 
 
 class OutageMiddleware(MiddlewareMixin):
+    async def __acall__(self, request: HttpRequest) -> HttpResponseBase:
+        response = await super().__acall__(request)
+        if response.streaming:  # A few slow downloads would otherwise hold the whole pool.
+            await sync_to_async(close_old_connections)()
+        return response
+
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if is_disk_full(error):
             status, code = HTTPStatus.INSUFFICIENT_STORAGE, "disk_full"

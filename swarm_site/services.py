@@ -58,7 +58,7 @@ def database(home: Path) -> dict[str, Any]:
             "In a password, write / as %2F, # as %23 and ? as %3F."
         )
     # Under ASGI each request has a thread of its own, and would open a connection of its own.
-    pool = {"min_size": 0, "max_size": whole_number("SWARM_DATABASE_CONNECTIONS", 8), "timeout": 10}
+    pool = {"min_size": 0, "max_size": whole_number("SWARM_DATABASE_CONNECTIONS", 16), "timeout": 10}
     options = {
         "application_name": "swarm",
         "connect_timeout": 5,

@@ -122,6 +122,10 @@ class Storm:
         self.runs[run_id] = kind, name
         return run_id
 
+    def steps_done(self, runs):
+        done = "SELECT 1 FROM runs_step WHERE status = 'completed' AND run_id::text = ANY(%s)"
+        return len(self.cluster.query(done, runs))
+
     def victim(self):
         def busiest():
             held = {worker: len(self.cluster.runs_held_by(worker)) for worker in self.cluster.workers}
@@ -163,13 +167,22 @@ class Storm:
     def restart_postgres(self, meanwhile):
         self.restart(self.cluster.postgres, meanwhile)
 
-    def blow(self, runs, disasters):
+    def prepare(self, runs):
+        """Before any worker is up, so that a whole wave can be let loose at once however slow the machine is."""
+        waiting = [
+            self.start_run(self.dice.choice(list(KINDS)), f"run-{number:04}") for number in range(runs)
+        ]
+        self.cluster.query("UPDATE runs_run SET status = 'paused'")
+        return waiting
+
+    def blow(self, waiting, disasters):
         """Each disaster strikes a fresh wave of runs, and lets the watched run take one step."""
-        for wave, disaster in enumerate(disasters):
-            for number in range(wave, runs, len(disasters)):
-                self.start_run(self.dice.choice(list(KINDS)), f"run-{number:04}")
+        for number, disaster in enumerate(disasters):
+            wave = waiting[number :: len(disasters)]
+            self.cluster.query("UPDATE runs_run SET status = 'queued' WHERE id::text = ANY(%s)", wave)
+            wait_until(lambda wave=wave: self.steps_done(wave) >= len(wave), 120)
             time.sleep(self.dice.uniform(0, 0.3))
-            getattr(self, disaster)(self.model.gates[f"t{wave}"].set)
+            getattr(self, disaster)(self.model.gates[f"t{number}"].set)
         going = "SELECT 1 FROM runs_run WHERE status IN ('queued', 'running') LIMIT 1"
         wait_until(lambda: time.sleep(0.3) or not self.cluster.query(going), 600)
 
@@ -231,14 +244,16 @@ def weather(folder, *, seed, runs, disasters):
     ):
         cluster.query(AUDIT)
         storm, site = Storm(cluster, provider, seed), cluster.site
-        cluster.start(3)
+        cluster.start(0)
+        waiting = storm.prepare(runs)
+        cluster.add_workers(3)
         watched = site.start_run(chain(len(disasters), agents=[{"id": "writer", "model": WATCHED}]))
         calm = [storm.start_run(kind, f"calm-{kind}") for kind in KINDS]
         with open_page(site, watched) as page:
             for run_id in calm:
                 site.wait_for_run(run_id, "completed", 60)
             started = time.monotonic()
-            storm.blow(runs, disasters)
+            storm.blow(waiting, disasters)
             seconds = time.monotonic() - started
             expect(page.get_by_role("banner").locator("[data-status]")).to_have_text(
                 "Completed", timeout=30_000

@@ -8,7 +8,9 @@ from collections import Counter
 
 import pytest
 
+from runs.disk import DATABASE_FULL
 from runs.journal.journal import SURE_SECONDS
+from tests.agents import resumed
 from tests.cluster import Cluster, caller
 from tests.graphs import chain, graph, task
 from tests.installation import Installation, wait_until
@@ -96,6 +98,18 @@ def test_a_frozen_worker_does_not_make_the_call_that_it_was_waiting_to_retry(clu
     frozen.process.send_signal(signal.SIGCONT)
     wait_until(lambda: cluster.last_seen(frozen) != seen)
     assert (len(provider.calls), cluster.site.run(run_id)) == (2, run)
+
+
+def test_a_database_that_says_it_is_full_pauses_the_run(cluster, provider):
+    cluster.query("""
+        CREATE FUNCTION full_up() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
+        CREATE TRIGGER full_up BEFORE INSERT ON runs_step FOR EACH ROW WHEN (NEW.task_id = 't1') EXECUTE FUNCTION full_up()
+    """)
+    run = cluster.site.finish(chain(3))
+    cluster.query("DROP TRIGGER full_up ON runs_step")
+    assert (run["status"], run["reason"]) == ("paused", DATABASE_FULL)
+    assert resumed(cluster.site, run)["status"] == "completed"
+    assert provider.prompts.count("t0") == provider.prompts.count("t2") == 1
 
 
 def test_sigterm_keeps_the_call_in_flight_and_the_run_goes_on_elsewhere_with_its_files(cluster, provider):

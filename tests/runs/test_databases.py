@@ -2,16 +2,22 @@
 
 import json
 import random
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
+from django.db import transaction
 from django.db.models.fields.json import KT
 from django.utils import timezone
 
+from runs import controls
+from runs.journal import outages
 from runs.journal.batch import save_steps
 from runs.models import Run, Step, TaskRun
 from runs.worker import leases
 from runs.worker.intake import Intake
+from tests.installation import wait_until
 from tests.settings import ON_POSTGRESQL
 
 ODD_TEXTS = ["a\0b", "\ufdd0", "\ufdd00\0\ufdd0e", "\\u0000 100% '", "名" * 300]
@@ -45,6 +51,27 @@ def test_a_machine_whose_clock_runs_ahead_takes_no_live_lease_and_delays_no_run(
     assert leases.claim_all("hasty", []) == []
     Run.objects.filter(id=queue().id).update(lease_until=ahead)
     assert len(leases.claim_all("punctual", [])) == 1
+
+
+@pytest.mark.skipif(not ON_POSTGRESQL, reason="SQLite has no row locks.")
+def test_a_worker_frozen_inside_a_transaction_loses_its_locks(transactional_db, queue, monkeypatch):
+    monkeypatch.setattr(outages, "FROZEN_SECONDS", 1)
+    run, locked, thaw = queue(), threading.Event(), threading.Event()
+
+    @transaction.atomic
+    def freeze():
+        controls.lock(run.id)
+        locked.set()
+        thaw.wait()
+
+    with ThreadPoolExecutor(1, initializer=outages.take_own_connection) as thread:
+        frozen = thread.submit(freeze)
+        try:
+            locked.wait()
+            assert wait_until(lambda: leases.claim(run.id, "other")).holder == "other"
+        finally:
+            thaw.set()
+        assert thread.submit(outages.will_pass, frozen.exception()).result()
 
 
 def test_runs_that_take_whole_machines_down_are_tried_one_at_a_time_until_one_fails(queue):
