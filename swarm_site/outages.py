@@ -3,11 +3,12 @@
 from http import HTTPStatus
 
 from asgiref.sync import sync_to_async
-from django.db import InterfaceError, OperationalError, close_old_connections, connection
+from django.db import close_old_connections
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.utils.deprecation import MiddlewareMixin
 
 from runs.disk import is_disk_full
+from runs.journal.outages import is_outage
 
 
 class OutageMiddleware(MiddlewareMixin):
@@ -21,7 +22,7 @@ class OutageMiddleware(MiddlewareMixin):
         if is_disk_full(error):
             status, code = HTTPStatus.INSUFFICIENT_STORAGE, "disk_full"
             detail = "The server's disk is full. Free some space, then try again."
-        elif isinstance(error, OperationalError | InterfaceError) and not connection.is_usable():
+        elif is_outage(error):
             status, code = HTTPStatus.SERVICE_UNAVAILABLE, "database_down"
             detail = "The database does not answer. Try again in a moment."
         else:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from django.db import Error, connection
+from django.db import Error, InterfaceError, OperationalError, connection
 
 from runs.disk import DATABASE_FULL, is_disk_full, spend_reserve
 
@@ -17,7 +17,8 @@ RETRY_SECONDS = 0.25
 FROZEN_SECONDS = (
     6  # Less than a lease, so that a frozen worker's locks are gone before its runs are taken over.
 )
-DEADLOCK = "40P01"
+# A lost connection, a shutdown, too many connections, a frozen worker's transaction and a deadlock.
+PASSING_STATES = ("08", "57P", "53300", "25P03", "40P01")
 T = TypeVar("T")
 
 
@@ -31,12 +32,12 @@ def take_own_connection() -> None:
         }
 
 
-def will_pass(error: Exception) -> bool:
-    """Whether the same work can succeed later."""
-    if not isinstance(error, Error):
+def is_outage(error: Exception) -> bool:
+    """Judged by the error, since Django may have connected again by the time that it is raised."""
+    if connection.vendor != "postgresql" or not isinstance(error, Error):
         return False
-    lost = connection.vendor == "postgresql" and not connection.is_usable()
-    return lost or is_disk_full(error) or getattr(error.__cause__, "sqlstate", None) == DEADLOCK
+    state: str | None = getattr(error.__cause__, "sqlstate", None)
+    return state.startswith(PASSING_STATES) if state else isinstance(error, OperationalError | InterfaceError)
 
 
 class Patience:
@@ -53,7 +54,7 @@ class Patience:
                 result, self._since = work(), None
                 return result
             except Error as error:
-                if not will_pass(error):
+                if not (is_outage(error) or is_disk_full(error)):
                     raise
                 if is_disk_full(error):
                     self._on_full_disk()

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from django.db import transaction
+from django.db import connections, transaction
 from django.db.models.fields.json import KT
 from django.utils import timezone
 
@@ -71,7 +71,8 @@ def test_a_worker_frozen_inside_a_transaction_loses_its_locks(transactional_db, 
             assert wait_until(lambda: leases.claim(run.id, "other")).holder == "other"
         finally:
             thaw.set()
-        assert thread.submit(outages.will_pass, frozen.exception()).result()
+        assert outages.is_outage(frozen.exception())
+        thread.submit(connections.close_all)
 
 
 def test_runs_that_take_whole_machines_down_are_tried_one_at_a_time_until_one_fails(queue):
