@@ -200,7 +200,8 @@ def require_whole_answer(answer: Answer, assembly: Assembly, agent: Agent) -> No
     if assembly.finish_reason == "length":
         limit = f"its limit of {agent.max_tokens:,} tokens" if agent.max_tokens else "the model's token limit"
         raise ProviderError(
-            f"The answer of agent {quoted(agent.id)} was cut off by {limit}. Raise max_tokens, or ask for less."
+            f"The answer of agent {quoted(agent.id)} was cut off by {limit}. "
+            "Raise its token limit (max_tokens), or ask for less."
         )
     if assembly.refusal or assembly.finish_reason == "content_filter":
         said = assembly.refusal[:500] or "the provider's content filter stopped it."

@@ -38,6 +38,22 @@ const colouring = (faults: string[], expression?: boolean) =>
     return Decoration.set(marks, true);
   });
 
+/** Left to the browser, text typed over a coloured name gets an inline style, which the page's policy forbids. */
+const typingOver = EditorView.domEventHandlers({
+  beforeinput(event, view) {
+    const [range] = event.getTargetRanges();
+    if (event.inputType !== "insertText" || !event.data || !range || range.collapsed) return false;
+    const from = view.posAtDOM(range.startContainer, range.startOffset);
+    const insert = view.state.toText(event.data);
+    view.dispatch({
+      changes: { from, to: view.posAtDOM(range.endContainer, range.endOffset), insert },
+      selection: { anchor: from + insert.length },
+      userEvent: "input.type",
+    });
+    return true;
+  },
+});
+
 export default function CodeEditor(props: CodeEditorProps) {
   const { label, value, invalid, problemsId } = props;
   const control = useFieldControl();
@@ -49,6 +65,7 @@ export default function CodeEditor(props: CodeEditorProps) {
     const extensions = [
       EditorView.cspNonce.of(styleNonce),
       EditorView.lineWrapping,
+      typingOver,
       history(),
       placeholder(latest().placeholder),
       // The side panel would clip the list.
