@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import time
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 from typing import Any, ClassVar, Literal, NamedTuple
@@ -20,6 +21,8 @@ from runs.models import Event, Run
 from runs.models.run import RunQuerySet
 
 RECONCILE_SECONDS = 0.5
+LONGEST_TICK_SECONDS = 2  # A watch lapses unless it is renewed.
+LONGEST_RECONCILE_SECONDS = 10
 TICKS_BETWEEN_RESENDS = 6
 PAGE_SIZE = 200
 ADVANCING = (RunStatus.QUEUED, RunStatus.RUNNING)
@@ -30,7 +33,7 @@ class NoAccess(Exception):
 
 
 class News(NamedTuple):
-    """A `tick` says that the reader has all that the database holds."""
+    """A `tick` holds nothing, and comes at least every few seconds."""
 
     kind: Literal["event", "delta", "tick"]
     text: str = ""
@@ -38,7 +41,7 @@ class News(NamedTuple):
 
 
 class Follower:
-    """`readable` is asked anew at every tick. With `after` as None, the reader wants no events."""
+    """`readable` is asked anew at every read. With `after` as None, the reader wants no events."""
 
     count: ClassVar[int] = 0  # The more followers there are, the less often each asks.
 
@@ -46,7 +49,7 @@ class Follower:
         self, run_id: UUID, readable: QuerySet[Run], after: int | None, watched: str | None = None
     ) -> None:
         self.run_id, self.readable, self.last_event, self.watched = run_id, readable, after, watched
-        self._holder, self._stopped = "", False
+        self._holder, self._stopped, self._read_at = "", False, 0.0
 
     async def watch(self, task_id: str | None) -> None:
         """Choose the task whose answer comes as deltas."""
@@ -71,8 +74,9 @@ class Follower:
                 afresh = tick % TICKS_BETWEEN_RESENDS == 0
                 if afresh:  # Redis may have been down before.
                     await layer().group_add(watchers_of(self.run_id), channel)
-                async for news in self._catch_up():
-                    yield news
+                if time.monotonic() >= self._read_at:
+                    async for news in self._catch_up():
+                        yield news
                 yield News("tick")
                 await self._renew_watch(from_start=afresh)
                 async for news in self._hinted(hints):
@@ -90,24 +94,25 @@ class Follower:
             await layer().group_discard(watchers_of(self.run_id), channel)
 
     async def _hinted(self, hints: asyncio.Queue[dict[str, Any]]) -> AsyncIterator[News]:
-        """Ends when it is time to ask the database."""
-        deadline = asyncio.get_running_loop().time() + RECONCILE_SECONDS * min(1 + Follower.count / 15, 4)
+        """Ends at the next tick, or as soon as the database must be asked."""
+        deadline = min(self._read_at, time.monotonic() + LONGEST_TICK_SECONDS)
         while True:
             try:
-                async with asyncio.timeout_at(deadline):
+                async with asyncio.timeout(deadline - time.monotonic()):
                     hint = await hints.get()
             except TimeoutError:
                 return
             if hint["type"] == "run.changed":
-                return
+                break
             if hint["type"] == "run.delta":
                 if hint["task_id"] == self.watched:
                     yield News("delta", hint["text"])
             elif self.last_event is not None and hint["number"] > self.last_event:
                 if hint["number"] > self.last_event + 1:
-                    return
+                    break
                 self.last_event += 1
                 yield News("event", hint["text"], self.last_event)
+        self._read_at = 0
 
     async def _renew_watch(self, *, from_start: bool) -> None:
         if self._holder and self.watched is not None:
@@ -120,7 +125,9 @@ class Follower:
             for self.last_event, text in page:
                 yield News("event", text, self.last_event)
             if len(page) < PAGE_SIZE:
-                return
+                break
+        pause = min(RECONCILE_SECONDS * (1 + Follower.count / 15), LONGEST_RECONCILE_SECONDS)
+        self._read_at = time.monotonic() + pause
 
     @database_sync_to_async
     def _read_page(self) -> list[tuple[int, str]]:

@@ -4,12 +4,15 @@ from django.urls import include, path
 from django.views.generic import RedirectView, TemplateView
 from drf_spectacular.views import SpectacularAPIView
 
-from swarm_site import pages
+from runs.api import chat, mcp
+from swarm_site import errors, openapi, pages
 from swarm_site.metrics import metrics
 from swarm_site.signin import SignInView
 
 admin.site.site_header = admin.site.site_title = "Swarm Canvas"
 admin.site.enable_nav_sidebar = False  # On a laptop it pushes the last columns of the run list out of sight.
+
+handler400, handler404, handler500 = errors.bad_request, errors.not_found, errors.server_error
 
 urlpatterns = [
     path("", pages.shell),
@@ -38,7 +41,12 @@ urlpatterns = [
     path("admin/login/", SignInView.as_view()),
     path("admin/password_change/", RedirectView.as_view(url="/account/")),  # Where guesses are limited.
     path("admin/", admin.site.urls),
-    path("api/schema/", SpectacularAPIView.as_view()),
+    path("v1/chat/completions", chat.CompletionsView.as_view()),
+    path("v1/models", chat.ModelsView.as_view()),
+    path("v1/models/<str:name>", chat.ModelView.as_view()),
+    path("mcp", mcp.McpView.as_view()),
+    path("api/docs/", pages.shell),
+    path("api/schema/", SpectacularAPIView.as_view(generator_class=openapi.Generator)),
     path("api/", include("swarm_site.accounts.urls")),
     path("api/", include("editor.urls")),
     path("api/", include("runs.urls")),

@@ -9,6 +9,8 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.text import slugify
 
+from editor.access import Access
+from editor.api.access import require
 from editor.api.errors import Refusal
 from editor.graph.nesting import with_subgraphs
 from editor.graph.problems import GraphError, Suggestions, quoted
@@ -101,9 +103,11 @@ def publication_of(graph: Graph) -> Publication:
 
 
 def publication_named(name: str, user: Any) -> Publication:
-    offered = Publication.objects.callable_by(user)
-    if publication := offered.filter(name=name).first():
+    visible = Publication.objects.filter(graph__in=Graph.objects.visible_to(user), graph__deleted_at=None)
+    if publication := visible.filter(name=name).select_related("graph").defer("graph__document").first():
+        require(publication.graph, user, Access.RUN, "call it")
         return publication
+    offered = Publication.objects.callable_by(user)
     hint = Suggestions().nearest(name, list(offered.values_list("name", flat=True)))
     raise Refusal(f"No graph that you may run is published as {quoted(name)}.{hint}", "model_not_found", 404)
 

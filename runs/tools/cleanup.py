@@ -24,7 +24,7 @@ UNUSED_UPLOAD_LIFE = timedelta(days=1)
 def forget_run(instance: Run, **_: Any) -> None:
     uploads = list(instance.uploads.values_list("id", flat=True))
     transaction.on_commit(partial(delete_folder, f"runs/{instance.id}"))
-    transaction.on_commit(Upload.objects.filter(id__in=uploads, runs=None).only("id").delete)
+    transaction.on_commit(Upload.objects.filter(id__in=uploads, runs=None, schedules=None).only("id").delete)
 
 
 @receiver(post_delete, sender=Upload)
@@ -35,7 +35,8 @@ def forget_upload(instance: Upload, **_: Any) -> None:
 def sweep() -> None:
     """Remove runs past their retention, uploads that were never used, and what crashes have left."""
     delete_old_runs()
-    Upload.objects.filter(runs=None, created_at__lt=timezone.now() - UNUSED_UPLOAD_LIFE).only("id").delete()
+    unused = Upload.objects.filter(runs=None, schedules=None)
+    unused.filter(created_at__lt=timezone.now() - UNUSED_UPLOAD_LIFE).only("id").delete()
     # Each folder is listed before the database is asked, so one that appears in between is left alone.
     with suppress(FileNotFoundError):
         stored = set(default_storage.listdir("runs")[0])
