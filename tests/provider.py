@@ -66,6 +66,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         self.server.model_lists += 1
+        self.server.listed_at = self.path
         if not self.refuse_wrong_key():
             self.send_json(200, {"data": [{"id": "scripted"}, {"id": "scripted-large"}]})
 
@@ -91,6 +92,9 @@ class Handler(BaseHTTPRequestHandler):
             call.dropped = self.close_connection = True
 
     def send_embeddings(self, texts):
+        if len(texts) > self.server.largest_batch:
+            self.send_json(400, {"error": {"message": "batch size is invalid"}})
+            return
         self.server.embedded += texts
         if not self.server.embed:
             self.send_json(404, {"error": {"message": "no such model"}})
@@ -149,7 +153,7 @@ class ScriptedProvider(ThreadingHTTPServer):
         self.script = lambda call: f"Answer to {call.prompt.splitlines()[0]}"
         self.calls = []
         self.embed, self.embedded = None, []  # A function from a text to its vector, and the texts sent.
-        self.key = None
+        self.key, self.largest_batch = None, 2048
         self.model_lists = self.most_at_once = 0
 
     def handle_error(self, request, client_address):

@@ -39,9 +39,8 @@ class Health:
     def started(self) -> None:
         if self._is_ailing:
             doublings = min(self._failures - FAILURES_TO_AIL, 10)
-            self._not_before = time.monotonic() + min(
-                FIRST_PROBE_SECONDS * 2**doublings, LONGEST_PROBE_SECONDS
-            )
+            probe_at = time.monotonic() + min(FIRST_PROBE_SECONDS * 2**doublings, LONGEST_PROBE_SECONDS)
+            self._not_before = max(self._not_before, probe_at)  # A Retry-After may ask for longer.
 
     def succeeded(self) -> None:
         if self._is_ailing and self._cap == math.inf:

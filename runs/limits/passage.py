@@ -1,12 +1,12 @@
 """How one run's calls get past the throttles, without holding a slot while they wait."""
 
-import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, ExitStack, asynccontextmanager
 
 from runs.engine.driver import Driver
 from runs.journal.journal import Journal
+from runs.limits.line import Line
 from runs.limits.quota import Permit
 from runs.limits.throttle import Throttle, Throttles
 
@@ -17,7 +17,7 @@ Place = Callable[[], AbstractAsyncContextManager[None]]
 class Passage:
     def __init__(self, journal: Journal, driver: Driver, throttles: Throttles) -> None:
         self._journal, self._driver, self.throttles = journal, driver, throttles
-        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._turns: defaultdict[str, Line] = defaultdict(Line)
 
     @asynccontextmanager
     async def through(self, key: str, task_id: str, place: Place, permit: Permit) -> AsyncIterator[None]:
@@ -54,7 +54,7 @@ class Passage:
 
         try:
             with ExitStack() as waiting:
-                if self._turns[key].locked():
+                if self._turns[key].length:
                     step_aside("")
                 # The turn lasts until it has its place too, so a run never sits on more than one idle permit.
                 async with AsyncExitStack() as turn:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from runs.limits.health import Health
+from runs.limits.line import Line
 from runs.limits.quota import NO_LIMITS, Limits, LocalQuota, Obstacle, Permit, Quota
 from runs.models import Provider, ToolServer
 from runs.models.tool_server import ServerKind
@@ -18,16 +19,22 @@ class Throttle:
     def __init__(self, quota: Quota | None = None) -> None:
         self.limits, self.health, self.quota = NO_LIMITS, Health(), quota or LocalQuota()
         self.in_flight = 0
-        self._line, self._changed = asyncio.Lock(), asyncio.Event()
+        self._line, self._changed = Line(), asyncio.Event()
 
     @property
     def is_open(self) -> bool:
         """Whether a call needs no permit, which is the usual case."""
-        return self.limits is NO_LIMITS and self.health.is_good and not self._line.locked()
+        return self.limits is NO_LIMITS and self.health.is_good and not self._line.length
+
+    @property
+    def has_room_to_spare(self) -> bool:
+        """Whether a call that may be wasted would still leave a place for one that is needed."""
+        has_two = self.in_flight + 2 <= (self.limits.concurrency or math.inf)
+        return has_two and self.health.is_good and not self._line.length
 
     async def take(self, permit: Permit, on_wait: Callable[[str], None]) -> None:
         """First come, first served. Each run sends one call to stand here, so runs take turns."""
-        if self._line.locked():
+        if self._line.length:
             on_wait("which other runs are waiting for too")
         async with self._line:
             while obstacle := await self._obstacle(permit):
@@ -40,7 +47,7 @@ class Throttle:
 
     def leave(self) -> None:
         self.in_flight -= 1
-        if not (self.in_flight or self._line.locked()):
+        if not (self.in_flight or self._line.length):
             self.health.idle()
         self._changed.set()
 

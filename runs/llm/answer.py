@@ -7,6 +7,13 @@ from typing import Any, NamedTuple, NotRequired, TypedDict
 from runs.llm.errors import ProviderError
 
 MAX_CHARACTERS = 5_000_000
+MAX_TOKENS = 10**9
+# Providers have words of their own for an answer that is not whole, such as "content_filter: RECITATION".
+UNFINISHED = {
+    "length": re.compile("length|max_.*tokens|context_window"),
+    "content_filter": re.compile("content_filter|refusal|safety|recitation|sensitive"),
+    "error": re.compile("error|abort|insufficient|malformed"),
+}
 # Some chat templates open the tag themselves, so only its end arrives, on a line of its own.
 THINKING = re.compile(r"\s*<think>(.*?)(?:</think>|\Z)|((?:(?!<think>).)*?)\n</think>\n", re.DOTALL)
 
@@ -33,6 +40,8 @@ class Tokens(NamedTuple):
         output = max(0, int(usage.get("completion_tokens") or 0), int(usage.get("total_tokens") or 0) - sent)
         details = usage.get("prompt_tokens_details") or {}
         cached = details.get("cached_tokens") or usage.get("prompt_cache_hit_tokens") or 0
+        if max(sent, output) > MAX_TOKENS:
+            raise ValueError("No call has that many tokens.")
         return cls(sent, output, min(max(0, int(cached)), sent))
 
 
@@ -41,8 +50,26 @@ def whole_characters(text: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "")
 
 
+def as_text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise TypeError("Text was expected.")
+    return value
+
+
+def storable(value: Any) -> Any:
+    """Python reads NaN as JSON, but no database does."""
+    return json.loads(whole_characters(json.dumps(value, ensure_ascii=False, allow_nan=False)))
+
+
+def usual_finish_reason(reason: str) -> str:
+    return next((usual for usual, words in UNFINISHED.items() if words.search(reason.lower())), reason)
+
+
 class Assembly:
+    """A chunk of the wrong shape raises as it is added, so that `answer` always works."""
+
     def __init__(self) -> None:
+        self.fingerprint: object = None
         self.finish_reason: str | None = None
         self.usage: Tokens | None = None
         self.refusal = ""
@@ -52,18 +79,21 @@ class Assembly:
         self._reasoning: list[str] = []
         self._reasoning_field = ""
         self._send_back: dict[str, Any] = {}
+        self._details: list[dict[str, Any]] = []
         self._calls: list[dict[str, Any]] = []
         self._calls_by_index: dict[int | None, dict[str, Any]] = {}
 
     def add(self, chunk: dict[str, Any]) -> None:
         if (usage := chunk.get("usage")) and usage.get("prompt_tokens") is not None:
-            self.usage = Tokens.reported(usage)
+            self.usage, self.fingerprint = Tokens.reported(usage), chunk.get("system_fingerprint")
         if not (choices := chunk.get("choices")):
             return
-        self.finish_reason = choices[0].get("finish_reason") or self.finish_reason
         for name, value in (choices[0].get("delta") or {}).items():
             if value:
                 self._add_field(name, value)
+        # Last, or a final chunk that cannot be read would leave a short answer looking whole.
+        if (reason := choices[0].get("finish_reason")) and self.finish_reason not in UNFINISHED:
+            self.finish_reason = usual_finish_reason(reason)
         if self.characters > MAX_CHARACTERS:
             raise ProviderError(f"The answer passed {MAX_CHARACTERS:,} characters and was stopped.")
 
@@ -71,25 +101,45 @@ class Assembly:
         if name == "content":
             if isinstance(value, list):
                 value = "".join(part.get("text") or "" for part in value)
-            self._content.append(value)
+            self._content.append(as_text(value))
         elif name in ("reasoning_content", "reasoning"):
             self._reasoning_field = self._reasoning_field or name  # Some servers send it under both names.
             if name == self._reasoning_field:
-                self._reasoning.append(value)
+                self._reasoning.append(as_text(value))
         elif name == "tool_calls":
             for piece in value:
                 self._add_call(piece)
         elif name == "refusal":
-            self.refusal += value
+            self.refusal += whole_characters(value)
         elif name == "reasoning_details":
-            self._send_back.setdefault(name, []).extend(value)
+            for piece in value:
+                self._add_detail(piece)
         elif name == "extra_content":
-            self._send_back[name] = value
+            self._send_back[name] = storable(value)
         self.characters += len(value if isinstance(value, str) else str(value))
+
+    def _add_detail(self, piece: dict[str, Any]) -> None:
+        """OpenRouter streams a block of reasoning in pieces, and its signature holds only for the whole block."""
+        piece = storable({name: value for name, value in piece.items() if value not in (None, "")})
+        texts = {name: as_text(piece.pop(name)) for name in ("text", "summary") if name in piece}
+        last = self._details[-1] if self._details else None
+        if not (
+            last
+            and piece.get("type") in ("reasoning.text", "reasoning.summary")
+            and all(last.get(name) == piece.get(name) for name in ("type", "index"))
+            and "signature" not in last
+        ):
+            self._details.append(last := {})
+        last |= piece
+        for name, text in texts.items():
+            last.setdefault(name, []).append(text)
 
     def _add_call(self, piece: dict[str, Any]) -> None:
         function = piece.get("function") or {}
-        call_id, name, arguments = piece.get("id"), function.get("name"), function.get("arguments") or ""
+        call_id, name = (
+            text and whole_characters(str(text)) for text in (piece.get("id"), function.get("name"))
+        )
+        arguments = function.get("arguments") or ""
         call = self._calls_by_index.get(piece.get("index"))
         # The index can be missing or always 0, and the id can be missing, so neither is trusted alone.
         if call is None or (
@@ -100,9 +150,10 @@ class Assembly:
             self._calls_by_index[piece.get("index")] = call
         call["id"] = call["id"] or call_id
         call["name"] = name or call["name"]
-        call["arguments"].append(arguments if isinstance(arguments, str) else json.dumps(arguments))
+        if arguments:
+            call["arguments"].append(arguments if isinstance(arguments, str) else json.dumps(arguments))
         if piece.get("extra_content"):
-            call["extra_content"] = piece["extra_content"]
+            call["extra_content"] = storable(piece["extra_content"])
 
     def visible_text(self) -> tuple[str, str]:
         """The answer so far, and any reasoning that the model wrote inline before it."""
@@ -121,7 +172,13 @@ class Assembly:
             answer["tool_calls"] = [
                 call | {"arguments": whole_characters("".join(call["arguments"]))} for call in self._calls
             ]
-            if send_back := self._send_back | ({self._reasoning_field: reasoning} if reasoning else {}):
+            send_back = self._send_back | ({self._reasoning_field: reasoning} if reasoning else {})
+            if self._details:
+                send_back["reasoning_details"] = [
+                    detail | {name: "".join(detail[name]) for name in ("text", "summary") if name in detail}
+                    for detail in self._details
+                ]
+            if send_back:
                 answer["send_back"] = send_back
         if self.notes:
             answer["notes"] = self.notes
@@ -132,6 +189,8 @@ def is_whole(call: dict[str, Any], next_name: str) -> bool:
     """Whether a piece that carries a name starts another call, rather than repeating this one's name."""
     if call["name"] and call["name"] != next_name:
         return True
+    if not (call["arguments"] and call["arguments"][-1].rstrip().endswith("}")):
+        return False  # Parsing it all again for each piece would take quadratic time.
     try:
         json.loads("".join(call["arguments"]))
     except ValueError:

@@ -15,9 +15,11 @@ from editor.graph.problems import quoted
 from runs.llm.adaptations import Body, ModelHabits
 from runs.llm.answer import Assembly
 from runs.llm.diagnosis import diagnose
-from runs.llm.endpoint import Endpoint
+from runs.llm.endpoint import Endpoint, is_on_this_machine
 from runs.llm.errors import ProviderError, RequestRejectedError, TransientError
+from runs.llm.truncation import require_whole_prompt
 
+ANTHROPIC = "api.anthropic.com"
 CONNECT_SECONDS = 10
 CROWD = 100
 CAUGHT_UP_SECONDS = 0.001  # A chunk that took this long was waited for.
@@ -44,7 +46,7 @@ class Client:
             api_key=endpoint.key or "none",  # Left empty, the SDK would send the environment's key.
             max_retries=0,
             timeout=openai.Timeout(None, connect=CONNECT_SECONDS),
-            http_client=openai.DefaultAioHttpClient(),
+            http_client=openai.DefaultAioHttpClient(trust_env=not is_on_this_machine(endpoint.base_url)),
         )
 
     async def close(self) -> None:
@@ -74,13 +76,14 @@ class Client:
                 return None  # The answer is whole and paid for. Only its token count was lost.
 
     async def model_names(self) -> list[str]:
-        headers = {}
+        options: openai.RequestOptions = {}
         if (
-            self._sdk.base_url.host == "api.anthropic.com"
-        ):  # This route is its own API's, not the compatible one's.
+            self._sdk.base_url.host == ANTHROPIC
+        ):  # This route is its own API's, and gives 20 models unless asked.
             headers = {"x-api-key": self._endpoint.key, "anthropic-version": "2023-06-01"}
+            options = {"headers": headers, "params": {"limit": 1000}}
         with self._explained():
-            listing: Any = await self._sdk.get("/models", cast_to=object, options={"headers": headers})
+            listing: Any = await self._sdk.get("/models", cast_to=object, options=options)
             return sorted(model["id"] for model in listing["data"] or [])
 
     async def embed(self, model: str, texts: list[str]) -> tuple[list[Any], int]:
@@ -106,9 +109,10 @@ class Client:
             finally:
                 self._streams -= 1
         if assembly.finish_reason not in (None, "error"):
+            require_whole_prompt(body["messages"], assembly, f"Provider {quoted(self._endpoint.name)}")
             return
         content_type = chunks.response.headers.get("content-type", "")
-        if not assembly.characters and "event-stream" not in content_type:
+        if not (assembly.characters or assembly.finish_reason) and "event-stream" not in content_type:
             raise ProviderError(
                 f"Provider {quoted(self._endpoint.name)} answered with {content_type or 'no content type'}, not a stream. "
                 f"Check that {self._endpoint.base_url} is the base URL of an OpenAI-compatible API."
@@ -142,7 +146,7 @@ class Client:
             raise TransientError(
                 f"{who} dropped the connection: {self._endpoint.redact(str(error))[:300]}"
             ) from None
-        except (ValueError, TypeError, AttributeError, LookupError, RecursionError) as error:
+        except (ValueError, TypeError, AttributeError, LookupError, OverflowError, RecursionError) as error:
             raise TransientError(
                 f"{who} sent a reply that is not in OpenAI's format ({type(error).__name__})."
             ) from None

@@ -37,6 +37,11 @@ class Endpoint:
         return text.replace(self.key, "[key]") if len(self.key) >= SHORTEST_SECRET else text
 
 
+def is_on_this_machine(address: str) -> bool:
+    """Calls to it must not go to a proxy that the environment names, which would see them and could not deliver them."""
+    return urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1")
+
+
 def address_fault(base_url: str) -> str | None:
     try:
         parts = urlsplit(base_url)

@@ -37,7 +37,12 @@ PRESETS = [
         "https://<resource>.openai.azure.com/openai/v1",
         "Put your resource's name in the address, and use a deployment's name as the model.",
     ),
-    local("ollama", "Ollama", 11434, "Start it with “ollama serve”, and pull a model first."),
+    local(
+        "ollama",
+        "Ollama",
+        11434,
+        "Pull a model, and start it with “OLLAMA_CONTEXT_LENGTH=32768 ollama serve”: its own window can be as small as 4,096 tokens.",
+    ),
     local("lmstudio", "LM Studio", 1234, "Start its local server, and load a model."),
     local("vllm", "vLLM", 8000, "vLLM and this app both default to port 8000, so give one of them another."),
     local("llamacpp", "llama.cpp", 8080, "Start llama-server with --jinja, so that tools work."),

@@ -9,7 +9,7 @@ import numpy as np
 
 from editor.graph.problems import quoted
 from runs.llm.endpoint import ProviderSetupError
-from runs.llm.errors import ProviderError, TransientError
+from runs.llm.errors import ProviderError, RequestRejectedError, TransientError
 from runs.models import EmbeddingModel, Provider
 from runs.search import local_model
 from runs.search.index import Query, Vector
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from runs.llm.client import Client
 
 BATCH_SIZE = 32
+SMALL_BATCH_SIZE = 10  # Qwen takes no more.
 MAX_CHARACTERS = 2000
 CALL_SECONDS = 20
 RETRY_SECONDS = 1
@@ -42,6 +43,7 @@ class Embedder:
         self.choice, self.tokens = choice, 0
         self.provider = next((each for each in Provider.available() if each.name == choice.provider), None)
         self._client: Client | None = None
+        self._takes_few = False
 
     @classmethod
     def chosen(cls) -> Self | None:
@@ -86,11 +88,18 @@ class Embedder:
         return [local_model.load(self.choice.model).embed(text) for text in texts]
 
     async def _ask(self, texts: list[str], *, retry: bool = True) -> list[Any]:
+        if self._takes_few and len(texts) > SMALL_BATCH_SIZE:
+            return await self._ask(texts[:SMALL_BATCH_SIZE]) + await self._ask(texts[SMALL_BATCH_SIZE:])
         try:
             async with asyncio.timeout(CALL_SECONDS):
                 rows, tokens = await self._connected().embed(self.choice.model, texts)
         except TimeoutError:
             raise ProviderError(f"The embedding model did not answer within {CALL_SECONDS} s.") from None
+        except RequestRejectedError:
+            if len(texts) <= SMALL_BATCH_SIZE:
+                raise
+            self._takes_few = True
+            return await self._ask(texts)
         except TransientError as error:
             if not retry:
                 raise

@@ -47,7 +47,7 @@ class Conversation:
                 self._require_another_turn(scope, call.key, turn - repairs)
                 await self._use_tools(scope, call, answer)
                 continue
-            self._history.append({"role": "assistant", "content": answer["text"]})
+            self._note_answer(answer)
             if not shape:
                 return TaskResult(answer["text"])
             try:
@@ -67,6 +67,13 @@ class Conversation:
 
     def _tell(self, text: str) -> None:
         self._history.append({"role": "user", "content": text})
+
+    def _note_answer(self, answer: Answer) -> None:
+        message = {"role": "assistant", "content": answer["text"]}
+        # Once DeepSeek has called a tool, it refuses a conversation that lacks the reasoning of a later answer.
+        if any("reasoning_content" in earlier for earlier in self._history):
+            message["reasoning_content"] = answer.get("reasoning", "")
+        self._history.append(message)
 
     def _require_another_turn(self, scope: Scope, key: str, turn: int) -> None:
         limit = self.agent.max_iterations or DEFAULT_TURNS

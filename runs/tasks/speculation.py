@@ -5,17 +5,26 @@ its steps done, so a guess can change the time and the cost of a run but never a
 """
 
 import copy
+import logging
 from collections import ChainMap, defaultdict
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from editor.graph.prompts import Prompter, TaskResult
 from editor.graph.schema import Document
-from editor.graph.task_types import ConditionTask, DebateTask, SingleTask, Task, TemplateTask, wanted_outcomes
+from editor.graph.task_types import (
+    ApprovalTask,
+    ConditionTask,
+    DebateTask,
+    SingleTask,
+    Task,
+    TemplateTask,
+    wanted_outcomes,
+)
 from runs.engine.status import TaskStatus
 from runs.engine.stops import Suspended
+from runs.limits.throttle import Throttles, provider_key
 from runs.models import Run
 from runs.prediction.predictor import Predictor
 from runs.reuse.staleness import Setting
@@ -24,6 +33,7 @@ from runs.steering.wishes import Steering
 from runs.tasks.graph_run import GraphRun, perform
 from runs.tasks.scope import FAILURES
 
+logger = logging.getLogger(__name__)
 WORKING_AHEAD = "started early, on a guess"
 
 
@@ -39,7 +49,8 @@ def likely_outcomes(run: Run, document: Document, predictor: Predictor) -> dict[
 class Speculation:
     """The guess about one condition."""
 
-    def __init__(self, graph: GraphRun, condition: str, outcome: str) -> None:
+    def __init__(self, graph: GraphRun, condition: str, outcome: str, throttles: Throttles) -> None:
+        self._throttles = throttles
         self._graph, self._condition, self._outcome = graph, condition, outcome
         self._statuses, self._journal = graph.scheduler.statuses, graph.run.journal
         self._pins = Steering.of(self._journal.run).pins
@@ -60,7 +71,8 @@ class Speculation:
         if not self._is_undecided():
             return
         for task_id in list(self._candidates):
-            if task_id not in self._busy and self._is_safe(self._graph.prompter.tasks[task_id]):
+            task = self._graph.prompter.tasks[task_id]
+            if task_id not in self._busy and self._is_safe(task) and self._has_calls_to_spare(task):
                 if not self._graph.driver.work_ahead(task_id, partial(self._work, task_id)):
                     continue
                 self._busy.add(task_id)
@@ -68,9 +80,14 @@ class Speculation:
 
     def _is_undecided(self) -> bool:
         """Only once the condition is next in line, since a guess from further back is mostly a waste."""
-        parents = self._graph.prompter.tasks[self._condition].depends_on
-        return self._statuses.get(self._condition) in (TaskStatus.PENDING, TaskStatus.RUNNING) and all(
-            self._statuses[parent] is not TaskStatus.PENDING for parent in parents
+        tasks, status = self._graph.prompter.tasks, self._statuses[self._condition]
+        if status is not TaskStatus.PENDING:
+            return status is TaskStatus.RUNNING
+        # Nor past a person, who may be there to decide whether anything more is spent or sent.
+        return not tasks[self._condition].breakpoint and not any(
+            self._statuses[parent] in (TaskStatus.PENDING, TaskStatus.WAITING)
+            or (self._statuses[parent] is TaskStatus.RUNNING and isinstance(tasks[parent], ApprovalTask))
+            for parent in tasks[self._condition].depends_on
         )
 
     def _is_safe(self, task: Task) -> bool:
@@ -82,7 +99,9 @@ class Speculation:
             or task.breakpoint
         ):
             return False
-        if any(name not in graph.agents or graph.agents[name].tools for name in task.agent_ids()):
+        # An unsure agent passes its task to a person, or to an agent that may have tools.
+        agents = [graph.agents.get(name) for name in task.agent_ids()]
+        if any(not agent or agent.tools or agent.min_confidence for agent in agents):
             return False
         names = self._names.get(task.id, {"tasks"})
         read = (names & graph.prompter.tasks.keys()) | set(task.input_from.values())
@@ -100,6 +119,14 @@ class Speculation:
             in_branch
         )
 
+    def _has_calls_to_spare(self, task: Task) -> bool:
+        """A guess must not hold up work that is needed, in this run or another."""
+        pins = self._journal.run.agent_models
+        return all(
+            self._throttles[provider_key(pins[name]["provider"])].has_room_to_spare
+            for name in task.agent_ids()
+        )
+
     async def _work(self, task_id: str) -> None:
         graph = copy.copy(self._graph)
         results: Mapping[str, TaskResult] = ChainMap(self._guessed, graph.results)
@@ -107,16 +134,19 @@ class Speculation:
         scope = replace(self._graph.scope(task_id), graph=graph)
         scope.report(WORKING_AHEAD)
         try:
-            with suppress(*FAILURES):  # If its turn comes, the task tries again and fails in the open.
-                self._guessed[task_id] = await perform(scope)
-                self._candidates |= dict.fromkeys(self._children[task_id])
-            del self._candidates[task_id]
+            self._guessed[task_id] = await perform(scope)
+            self._candidates |= dict.fromkeys(self._children[task_id])
         except Suspended:
             return  # It ran out of spare slots, and may get one again.
+        except FAILURES:
+            pass  # If its turn comes, the task tries again and fails in the open.
+        except Exception:
+            logger.exception("Task %r met an unexpected error while working ahead", task_id)
         finally:
             self._busy.remove(task_id)
             if self._statuses[task_id] is TaskStatus.PENDING:
                 scope.report(WORKING_AHEAD)
+        del self._candidates[task_id]
 
     def _conclude(self, task_id: str) -> None:
         self._started.remove(task_id)

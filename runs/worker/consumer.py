@@ -45,7 +45,9 @@ async def listening(worker: Worker, *names: str) -> AsyncIterator[None]:
     """On leaving, the worker drains and hands its runs back."""
     consumer = WorkerConsumer.as_asgi(worker=worker)
     listener = channels.worker.Worker(consumer, [*names, worker.channel], layer())
-    listens = asyncio.create_task(listener.handle())
+    listener.application_checker_interval = 1
+    # `handle` alone would never log or replace a consumer that has raised, and every later hint would be lost.
+    listens = asyncio.create_task(listener.arun())
     try:
         yield
     finally:

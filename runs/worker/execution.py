@@ -157,7 +157,7 @@ class Execution:
         self._experience = experience_for(journal, stored.document)
         self._graph.run = RunContext(journal, self.driver, self.gateway, self._toolbox, self._experience)
         for condition, outcome in likely_outcomes(stored.run, stored.document, self._predictor).items():
-            self.driver.after_each_turn.append(Speculation(self._graph, condition, outcome).look)
+            self.driver.after_each_turn.append(Speculation(self._graph, condition, outcome, throttles).look)
         # With nowhere to keep results, every further call would be money lost.
         self.journal.failure.add_done_callback(lambda _: self.stop(at_once=True))
 

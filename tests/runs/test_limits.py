@@ -1,3 +1,4 @@
+import asyncio
 import itertools
 import threading
 import uuid
@@ -7,6 +8,7 @@ import pytest
 from runs.limits import health, quota
 from runs.limits.health import Health
 from runs.limits.quota import Limits, LocalQuota, Permit
+from runs.limits.throttle import Throttle
 from tests.graphs import chain, graph, task
 from tests.installation import statuses, task_of, wait_until
 from tests.provider import Reply
@@ -109,6 +111,35 @@ def test_refusals_that_come_together_halve_the_calls_once_and_they_grow_back(mon
     assert provider.obstacle(7) is None
     clock.now = 121
     assert provider.is_good
+
+
+def test_failures_do_not_shorten_a_wait_that_the_provider_asked_for(monkeypatch):
+    monkeypatch.setattr(health, "time", Clock())
+    provider = Health()
+    provider.refused(started_at=0, in_flight=8, asked_seconds=50)
+    for _ in range(6):
+        provider.failed()
+    assert provider.obstacle(0).seconds == 50
+
+
+async def test_a_call_that_joins_a_line_as_it_moves_up_knows_that_it_must_wait():
+    throttle, told = Throttle(), []
+    throttle.set_limits(Limits(concurrency=1))
+    await throttle.take(first := Permit(), told.append)
+
+    async def take_twice():
+        await throttle.take(Permit(), lambda _: None)
+        await throttle.take(Permit(), told.append)  # The next in line has been woken, and has not yet run.
+
+    waiters = [asyncio.create_task(each) for each in (take_twice(), throttle.take(Permit(), lambda _: None))]
+    await asyncio.sleep(0)
+    await throttle.quota.settle(first)
+    throttle.leave()
+    for _ in range(5):
+        await asyncio.sleep(0)
+    assert (told, throttle.has_room_to_spare) == (["which other runs are waiting for too"], False)
+    for waiter in waiters:
+        waiter.cancel()
 
 
 class Clock:

@@ -71,3 +71,20 @@ def test_a_guess_still_in_flight_when_its_turn_comes_is_not_made_again(site, pro
     slow.set()
     assert task_of(site.wait_for_run(run_id, "completed"), "yes")["summary"] == "Slow answer"
     assert provider.prompts.count("yes") == 1
+
+
+def test_a_guess_goes_past_no_person_and_asks_none(site, provider):
+    document = branching({"id": "Ask", "type": "APPROVAL", "prompt_template": "Spend?"})
+    document["tasks"][0]["depends_on"] = ["Ask"]
+    site.wait_for_run(site.start_run(document), "waiting")
+    assert provider.prompts == []
+
+    release = decide_when_released(provider, "false")
+    unsure = task("unsure", "Go", when={"Go": True}, agent_id="shy")
+    run_id = site.start_run(
+        branching(unsure, agents=[{"id": "writer"}, {"id": "shy", "min_confidence": 0.9}])
+    )
+    wait_until(lambda: "later" in provider.prompts)
+    release.set()
+    site.wait_for_run(run_id, "completed")
+    assert "unsure" not in provider.prompts

@@ -40,7 +40,8 @@ class Connection:
             {
                 "name": tool.name,
                 "description": self.server.without_secrets(tool.description or tool.title or ""),
-                "schema": tool.input_schema,
+                "schema": {"properties": {}}
+                | tool.input_schema,  # MCP lets it be left out, and OpenAI does not.
                 "read_only": bool(tool.annotations and tool.annotations.read_only_hint),
             }
             for tool in tools
@@ -85,7 +86,8 @@ async def connect(server: ToolServer) -> AsyncIterator[Connection]:
         with connection.explaining("could not be reached"):
             async with (
                 asyncio.timeout(START_SECONDS) as start,
-                Client(transport(server, log)) as connection.client,
+                # Its check of a result against the output schema would report a call that worked as failed.
+                Client(transport(server, log), validate_tool_results=False) as connection.client,
             ):
                 start.reschedule(None)
                 yield connection

@@ -10,13 +10,13 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO
-from urllib.parse import urlsplit
 
 import httpx2
 import psutil
 from mcp import StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
+from runs.llm.endpoint import is_on_this_machine
 from runs.models import ToolServer
 
 GRACE_SECONDS = 0.5
@@ -32,7 +32,7 @@ async def over_http(server: ToolServer, log: TextIO) -> AsyncIterator[Any]:
     client = httpx2.AsyncClient(
         headers=server.secrets(),
         timeout=httpx2.Timeout(30, read=None),  # The task's own time limit bounds a call.
-        trust_env=urlsplit(server.address).hostname not in ("localhost", "127.0.0.1", "::1"),
+        trust_env=not is_on_this_machine(server.address),
         event_hooks={"response": [note_refusal]},
     )
     transport = streamable_http_client(

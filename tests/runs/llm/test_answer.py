@@ -59,3 +59,23 @@ def test_tool_calls_come_apart_however_they_are_streamed(pieces):
 def test_an_endless_answer_is_stopped():
     with pytest.raises(ProviderError, match="was stopped"):
         assemble(*[{"content": "x" * (MAX_CHARACTERS // 4)}] * 5)
+
+
+def test_pieces_of_signed_reasoning_go_back_as_whole_blocks():
+    text, sealed = (
+        {"type": "reasoning.text", "index": 0},
+        {"type": "reasoning.encrypted", "index": 0, "data": "x"},
+    )
+    details = [
+        text | {"text": "Let", "signature": ""},
+        text | {"text": " me"},
+        text | {"signature": "s"},
+        sealed,
+        sealed,
+    ]
+    answer = assemble(*({"reasoning_details": [each]} for each in details), piece("f", "{}"))
+    assert answer["send_back"]["reasoning_details"] == [
+        text | {"text": "Let me", "signature": "s"},
+        sealed,
+        sealed,
+    ]
