@@ -1,4 +1,7 @@
-"""Inputs that are nearly right, and bounds on what reading one may take. FUZZ_EXAMPLES=5000 tries more, unseeded."""
+"""Inputs that are nearly right, and bounds on what reading one may take.
+
+For a longer, unseeded pass, set FUZZ_EXAMPLES=1500 and give pytest --timeout=0.
+"""
 
 import copy
 import os

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 import yaml
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from editor.gallery import examples
@@ -20,6 +20,7 @@ from tests.editor.test_importers import PRESET, export
 from tests.editor.test_templates import document, prompter
 from tests.fuzzing import bounded, damaged, fuzzing
 
+pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")  # As the compiler does, outside pytest.
 GROUP = {"judge": "cook", "participants": ["guest"], "leader": "cook", "members": ["guest"], "maxRounds": 2}
 SAMPLES = {
     "swarm": [each.as_json() for each in examples()],
@@ -126,6 +127,7 @@ def expression(chance, depth=2):
         lambda chance: chance.choice(FRAMES).replace("@", expression(chance))
     )
 )
+@example("{{ '%c' % 55296 }}")
 def test_any_template(template):
     with bounded(), suppress(GraphError):
         source = document(template)

@@ -1,6 +1,7 @@
 """Turns a template's source into something that knows its names and can be filled in."""
 
 import re
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -22,6 +23,7 @@ TABLES = ("tasks", "inputs")
 MAX_TAG_CHARACTERS = 20_000
 _BY_NAME = "_by_name_"
 _PLACEHOLDER = re.compile(r"""\{\{\s*+(?:(\w++)|(?:tasks|inputs)\[(?:"([^"\\]*+)"|'([^'\\]*+)')\])\s*+\}\}""")
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 _UNSUPPORTED = (
     nodes.Extends,
     nodes.Include,
@@ -30,6 +32,9 @@ _UNSUPPORTED = (
     nodes.Block,
     nodes.ScopedEvalContextModifier,
 )
+
+# Python would warn of the code that Jinja makes from `none[0]`. Filling it in gives the author a proper error.
+warnings.filterwarnings("ignore", category=SyntaxWarning, module="<template>")
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +64,7 @@ class Program:
     def render(self, values: Mapping[str, Any]) -> str:
         token = METER.set(Meter())
         try:
-            return self.code.render({**values, _BY_NAME: values})
+            text = self.code.render({**values, _BY_NAME: values})
         except TemplateError:
             raise
         except RecursionError:
@@ -68,6 +73,9 @@ class Program:
             raise TemplateError(f"cannot be filled in: {str(error)[:300].rstrip('.')}.") from error
         finally:
             METER.reset(token)
+        if not text.isascii() and _HALF_CHARACTER.search(text):  # No database or provider would take it.
+            raise TemplateError(r"makes half a character, such as \ud83d. Type the character itself.")
+        return text
 
 
 Template = Placeholders | Program

@@ -2,6 +2,7 @@
 
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
+import { currentUser } from "../app/session";
 import type { Question } from "./inbox";
 
 const KEPT_MILLISECONDS = 30 * 24 * 3600 * 1000; // Somebody else may have answered, and then nothing else removes it.
@@ -16,7 +17,7 @@ export interface Unsent {
 const BLANK: Unsent = { option: "", texts: {} };
 const useStore = create(
   persist<Record<string, Unsent & { at: number }>>(() => ({}), {
-    name: "unsent-answers",
+    name: `unsent-answers/${currentUser.name}`,
     merge: (stored) => (stored ?? {}) as never,
   }),
 );
