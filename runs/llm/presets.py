@@ -41,7 +41,7 @@ PRESETS = [
         "ollama",
         "Ollama",
         11434,
-        "Pull a model, and start it with “OLLAMA_CONTEXT_LENGTH=32768 ollama serve”: its own window can be as small as 4,096 tokens.",
+        "Start it with “OLLAMA_CONTEXT_LENGTH=32768 ollama serve”, since its own window is small, and pull a model.",
     ),
     local("lmstudio", "LM Studio", 1234, "Start its local server, and load a model."),
     local("vllm", "vLLM", 8000, "vLLM and this app both default to port 8000, so give one of them another."),

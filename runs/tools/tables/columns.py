@@ -6,7 +6,16 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from runs.tools.tables.quoting import literal
-from runs.tools.tables.spellings import IDENTIFIER, MISSING, POINT, SPELLINGS, WHOLE, Spelling
+from runs.tools.tables.spellings import (
+    FULL_WIDTH,
+    HALF_WIDTH,
+    IDENTIFIER,
+    MISSING,
+    POINT,
+    SPELLINGS,
+    WHOLE,
+    Spelling,
+)
 
 UNIT = re.compile(
     r"[-(]?([$€£¥￥₹]) ?[\d.,-]+\)?|[-(]?\d[\d.,\s]*(?:\s?([%$€£¥￥₹元])|\s([^\W\d]{1,4}|°[CF]))\)?"
@@ -14,6 +23,7 @@ UNIT = re.compile(
 DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|day|datum)($|[\W_])|日期")
 # These need no rewriting, and no other spelling can fit them.
 PLAIN = {"BIGINT": WHOLE, "DOUBLE": rf"{WHOLE}(\.[0-9]+)?"}
+NARROWED = str.maketrans(FULL_WIDTH, HALF_WIDTH)
 COULD_BE_THOUSANDS = re.compile(r"-?\d+|-?[1-9]\d{0,2}\.\d{3}")
 
 
@@ -29,8 +39,9 @@ class Column:
         self.notes: list[str] = []
         self.type = "VARCHAR"
         self.spellings: list[Spelling] = []
-        self.cleaned = source  # Without its unit, and without words such as n/a.
-        self.sample = [value for value in first_values if not re.fullmatch(MISSING, value)]
+        self.cleaned = source  # In half-width digits, without its unit, and without words such as n/a.
+        narrowed = (value.translate(NARROWED) for value in first_values)
+        self.sample = [value for value in narrowed if not re.fullmatch(MISSING, value)]
         if self.sample and not any(re.fullmatch(IDENTIFIER, v) for v in self.sample) and not self.is_plain():
             self.find_spellings()
 
@@ -75,10 +86,12 @@ class Column:
                 self.notes.append(f"was left as text, because its units differ, as in {shown}")
             return
         likely = [each for each, score in scores.items() if score == best]
-        blanks = self.example(fits(MISSING))
-        bare = f"trim(replace({self.source}, {literal(unit)}, ''), ' \u00a0\u202f')"
-        value = f"if(contains({self.source}, {literal(unit)}), {bare}, '?')" if unit else self.source
-        self.cleaned = f"if(regexp_full_match({self.source}, {literal(MISSING)}), NULL, {value})"
+        if self.example(f"regexp_matches(v, '[{FULL_WIDTH}]')"):
+            self.cleaned = f"translate({self.source}, {literal(FULL_WIDTH)}, {literal(HALF_WIDTH)})"
+        text, blanks = self.cleaned, self.example(fits(MISSING))
+        bare = f"trim(replace({text}, {literal(unit)}, ''), ' \u00a0\u202f')"
+        value = f"if(contains({text}, {literal(unit)}), {bare}, '?')" if unit else text
+        self.cleaned = f"if(regexp_full_match({text}, {literal(MISSING)}), NULL, {value})"
         misfits = {
             each: self.example(f"CASE WHEN {fits(each.pattern)} THEN ({each.sql}) IS NULL ELSE true END")
             for each in likely

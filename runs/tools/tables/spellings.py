@@ -20,6 +20,8 @@ MISSING = r"(?i)n/?a|n\.a\.|nan|null|none|[-–—?]|#(n/a|div/0!|value!|ref!|na
 # Leading zeros, a dialling code, or more digits than a number can hold.
 IDENTIFIER = r"0[0-9]+|\+[0-9]{9,}|[0-9]{19,}"
 WHOLE = r"-?(0|[1-9][0-9]{0,17})"
+# As a Chinese or Japanese keyboard types them.
+FULL_WIDTH, HALF_WIDTH = "０１２３４５６７８９．，－＋／：（）％＄￥\u3000", "0123456789.,-+/:()%$¥ "
 GAPS = " \u00a0\u202f'’"
 
 

@@ -94,6 +94,6 @@ export async function rename(change: Omit<Schemas["RenameRequest"], "document">)
     change.part === "task" ? { ...now.selection, tasks: now.selection.tasks.map(follow) } : undefined;
   const { tab, open } = usePanel.getState();
   edit(`Rename ${change.old} to ${change.new}`, () => ({ ...document, tasks }), { select });
-  usePanel.setState({ tab, open: follow(open) });
+  usePanel.setState({ tab, open: change.part === "field" ? open : follow(open) });
   announce(`Renamed ${change.old} to ${change.new}`);
 }

@@ -170,3 +170,13 @@ def test_downloads_run_no_formula(encoding):
     assert formula_safe(risky.encode(encoding)) == safe.encode(encoding)
     harmless = 'a=b,-5,-1.5e-3,"-1,234.5",-,北京\n-0,25;+7%\n'.encode(encoding)
     assert formula_safe(harmless) == harmless
+
+
+def test_full_width_digits_are_numbers_and_dates_but_text_stays_as_typed(read):
+    sheet = read(
+        "编号,数量,金额,日期,房间\n００７,１２,￥１２．５,２０２４年１月５日,甲１\n００８,3,￥－3,2024/2/13,乙２\n"
+    )
+    assert sheet["rows"] == [
+        ["００７", "12", "12.5", "2024-01-05", "甲１"],
+        ["００８", "3", "-3", "2024-02-13", "乙２"],
+    ]
