@@ -36,7 +36,7 @@ type Options = Pick<RequestInit, "signal" | "keepalive">;
 
 async function readError(response: Response): Promise<ErrorBody> {
   if (response.status === 401) {
-    return { detail: "You are signed out. Run `swarm login` and open its link.", code: "signed_out" };
+    return { detail: "You are signed out. Reload the page to sign in again.", code: "signed_out" };
   }
   const body = await response.json().catch(() => null);
   return { detail: `The server answered with status ${response.status}. Its log may say why.`, ...body };

@@ -10,6 +10,8 @@ import { Toasts } from "../ui/toasts";
 
 const ApiPage = lazy(() => import("../service/ApiPage"));
 const AlertsPage = lazy(() => import("../alerts/AlertsPage"));
+const AccountPage = lazy(() => import("../people/AccountPage"));
+const PeoplePage = lazy(() => import("../people/PeoplePage"));
 const BatchesPage = lazy(() => import("../batches/BatchesPage"));
 const BatchPage = lazy(() => import("../batches/BatchPage"));
 const ComparePage = lazy(() => import("../runs/compare/ComparePage"));
@@ -44,6 +46,8 @@ export function App() {
               <Route path="/inbox/" component={InboxPage} />
               <Route path="/alerts/" component={AlertsPage} />
               <Route path="/memory/" component={MemoryPage} />
+              <Route path="/account/" component={AccountPage} />
+              <Route path="/people/" component={PeoplePage} />
               <Route path="/providers/" component={ProvidersPage} />
               <Route path="/tool-servers/" component={ToolServersPage} />
             </Switch>

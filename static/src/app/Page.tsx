@@ -1,20 +1,23 @@
 import {
-  Braces,
   Bell,
+  Braces,
   Brain,
   History,
   Inbox,
+  KeyRound,
   LogOut,
   type LucideIcon,
   Plug,
   Shield,
   Table2,
   UserRound,
+  Users,
   Workflow,
   Wrench,
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useRoute } from "wouter";
+import { navigate } from "wouter/use-browser-location";
 import { InboxCount } from "../inbox/InboxLink";
 import { Button } from "../ui/Button";
 import { Menu, MenuItem } from "../ui/Menu";
@@ -64,7 +67,8 @@ function Sidebar() {
       <NavLink href="/providers/" icon={Plug} label="Providers" />
       <NavLink href="/api/docs/" icon={Braces} label="API" />
       {currentUser.is_staff && <NavLink href="/tool-servers/" icon={Wrench} label="Tool servers" />}
-      {currentUser.is_staff && (
+      {currentUser.is_staff && <NavLink href="/people/" icon={Users} label="People" />}
+      {currentUser.is_superuser && (
         <a href="/admin/" className="nav-link row">
           <Shield size={15} aria-hidden />
           Admin
@@ -72,6 +76,9 @@ function Sidebar() {
       )}
       <div className="sidebar-account row">
         <Menu trigger={account} align="start">
+          <MenuItem icon={KeyRound} onSelect={() => navigate("/account/")}>
+            Password and tokens
+          </MenuItem>
           <MenuItem icon={LogOut} onSelect={() => signOut().catch(toastError)}>
             Sign out
           </MenuItem>

@@ -1,6 +1,6 @@
 import { csrfToken } from "../api/client";
 
-export const currentUser: { name: string; is_staff: boolean } = JSON.parse(
+export const currentUser: { name: string; is_staff: boolean; is_superuser: boolean } = JSON.parse(
   document.getElementById("current-user")?.textContent ?? "{}",
 );
 

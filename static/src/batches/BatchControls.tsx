@@ -3,6 +3,7 @@ import { Download, Pause, Play, RotateCcw, Square } from "lucide-react";
 import { api } from "../api/client";
 import { refresh } from "../api/queries";
 import { RaiseBudget } from "../cost/RaiseBudget";
+import { may } from "../people/access";
 import { Button } from "../ui/Button";
 import { Menu, MenuItem } from "../ui/Menu";
 import { Tooltip } from "../ui/Tooltip";
@@ -11,7 +12,7 @@ import { type Batch, countOf } from "./batch";
 
 type Action = "pause" | "cancel" | "resume" | "retry";
 
-export function BatchControls({ batch: { id, status, variants } }: { batch: Batch }) {
+export function BatchControls({ batch: { id, status, variants, access } }: { batch: Batch }) {
   const path = `batches/${id}/`;
   const control = useMutation({
     mutationFn: ({ action, ...body }: { action: Action; usd_budget?: number }) =>
@@ -27,12 +28,16 @@ export function BatchControls({ batch: { id, status, variants } }: { batch: Batc
   const stopped =
     ["paused", "cancelled"].includes(status) || (!running && countOf(variants, "cancelled") > 0);
   const download = (suffix: string) => () => location.assign(`/api/${path}results.${suffix}`);
+  const exports = (
+    <Menu trigger={<Button icon={Download}>Export</Button>}>
+      <MenuItem onSelect={download("xlsx")}>Excel workbook</MenuItem>
+      <MenuItem onSelect={download("csv")}>CSV</MenuItem>
+    </Menu>
+  );
+  if (!may({ access }, "run")) return exports;
   return (
     <>
-      <Menu trigger={<Button icon={Download}>Export</Button>}>
-        <MenuItem onSelect={download("xlsx")}>Excel workbook</MenuItem>
-        <MenuItem onSelect={download("csv")}>CSV</MenuItem>
-      </Menu>
+      {exports}
       {countOf(variants, "failed") > 0 && (
         <Tooltip label="Each goes on from where it failed. Finished calls are kept.">
           <Button icon={RotateCcw} {...does("retry")}>

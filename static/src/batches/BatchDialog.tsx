@@ -8,6 +8,7 @@ import { Estimate } from "../cost/Estimate";
 import { MoneyBudgetField, parseMoneyBudget } from "../cost/MoneyBudgetField";
 import type { Document } from "../graph/document";
 import { type GraphListing, titleOfGraph } from "../home/graphs";
+import { may } from "../people/access";
 import { startingValues } from "../runs/inputs";
 import { VariableField } from "../runs/VariableField";
 import { Grants, PREPARING } from "../tools/Grants";
@@ -40,7 +41,7 @@ interface BatchDialogProps {
 
 export function BatchDialog({ graphId, onChooseGraph, onClose }: BatchDialogProps) {
   const [, navigate] = useLocation();
-  const graphs = useGet<GraphListing[]>("graphs/").data ?? [];
+  const graphs = useGet<GraphListing[]>("graphs/").data?.filter((each) => may(each, "run")) ?? [];
   const graph = useGet<{ document: Document }>(`graphs/${graphId}/`, {
     enabled: Boolean(graphId),
     gcTime: 0,

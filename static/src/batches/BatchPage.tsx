@@ -1,6 +1,7 @@
 import { Link, useParams } from "wouter";
 import { useGet } from "../api/queries";
 import { Page } from "../app/Page";
+import { may } from "../people/access";
 import { RehearsalBadge } from "../runs/facts";
 import { editorPath } from "../runs/run";
 import { formatNumber, plural } from "../ui/format";
@@ -59,7 +60,8 @@ function Progress({ batch }: { batch: Batch }) {
       {batch.reason && <Notice tone="warning">{batch.reason}</Notice>}
       {countOf(variants, "waiting") > 0 && (
         <Notice>
-          Some rows wait for a person. <Link href="/inbox/">Answer them in the inbox.</Link>
+          Some rows wait for a person.{" "}
+          {may(batch, "run") && <Link href="/inbox/">Answer them in the inbox.</Link>}
         </Notice>
       )}
       {batch.notes.length > 0 && <p className="muted small">{batch.notes.join(" ")}</p>}

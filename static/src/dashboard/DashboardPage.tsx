@@ -6,6 +6,7 @@ import type { Schemas } from "../api/types";
 import { setAddress, useAddress } from "../app/address";
 import { Page } from "../app/Page";
 import { describeCost, formatDollars } from "../cost/money";
+import { may, useAccess } from "../people/access";
 import { editorPath } from "../runs/run";
 import { EmptyState } from "../ui/EmptyState";
 import { Select } from "../ui/Field";
@@ -114,6 +115,7 @@ export default function DashboardPage() {
     placeholderData: keepPreviousData,
     refetchInterval: REFRESH_MILLISECONDS,
   });
+  const access = useAccess(id);
   const actions = (
     <>
       <Select
@@ -132,7 +134,7 @@ export default function DashboardPage() {
         Runs
       </Link>
       <Link href={editorPath(id)} className="button">
-        Edit graph
+        {may(access, "edit") ? "Edit graph" : "View graph"}
       </Link>
     </>
   );

@@ -2,7 +2,7 @@ import { usePinKeeping } from "./steering/pins";
 import "./editor.css";
 import { ReactFlowProvider } from "@xyflow/react";
 import { CloudOff } from "lucide-react";
-import { type ComponentType, memo, useEffect } from "react";
+import { type ComponentType, lazy, memo, useEffect } from "react";
 import { Link, useParams } from "wouter";
 import { ReviseGraph } from "../describing/ReviseGraph";
 import { EmptyState } from "../ui/EmptyState";
@@ -20,6 +20,8 @@ import { type Overlay, useEditor } from "./store";
 import { Toolbar } from "./Toolbar";
 import { useShortcuts } from "./useShortcuts";
 import { VersionHistory } from "./versions/VersionHistory";
+
+const GraphReader = lazy(() => import("./reading/GraphReader"));
 
 function Workspace() {
   useShortcuts();
@@ -65,6 +67,7 @@ export default function EditorPage() {
   const status = useSaveState((state) => (state.graphId === id ? state.status : "opening"));
   const reason = useSaveState((state) => state.reason);
   if (status === "opening") return <Loading />;
+  if (status === "readOnly") return <GraphReader graphId={id} />;
   if (status !== "unavailable") return <Editor graphId={id} />;
   return (
     <main className="editor">

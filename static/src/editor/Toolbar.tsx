@@ -1,12 +1,14 @@
-import { ChartColumn, Ellipsis, History, Table2, Trash2 } from "lucide-react";
+import { ChartColumn, Ellipsis, History, Table2, Trash2, Users } from "lucide-react";
+import { useState } from "react";
 import { useLocation } from "wouter";
 import { api } from "../api/client";
 import { refresh } from "../api/queries";
 import { TopBar, usePageTitle } from "../app/TopBar";
 import { newBatchPath } from "../batches/batch";
 import { nameForTitle, UNTITLED } from "../graph/naming";
+import { ShareDialog } from "../people/ShareDialog";
 import { UseButton } from "../service/UseButton";
-import { Button } from "../ui/Button";
+import { Button, IconButton } from "../ui/Button";
 import { freeName } from "../ui/freeName";
 import { Menu, MenuItem, MenuSeparator } from "../ui/Menu";
 import { toast, toastError } from "../ui/toasts";
@@ -14,7 +16,7 @@ import { CommandButton } from "./CommandButton";
 import { COMMANDS, showKeys } from "./commands";
 import { FILE_COMMANDS } from "./files/commands";
 import { SaveStatus } from "./saving/SaveStatus";
-import { autosave } from "./saving/session";
+import { autosave, useSaveState } from "./saving/session";
 import { RunButtons } from "./steering/RunButtons";
 import { edit, useEditor } from "./store";
 
@@ -50,8 +52,23 @@ function Title() {
   );
 }
 
+const useIsOwner = () => useSaveState(({ access }) => access === "own");
+
+function ShareButton({ graphId }: { graphId: string }) {
+  const [isOpen, setOpen] = useState(false);
+  const title = useEditor(({ document }) => document.title || document.name);
+  if (!useIsOwner()) return null;
+  return (
+    <>
+      <IconButton icon={Users} label="Share" onClick={() => setOpen(true)} />
+      {isOpen && <ShareDialog graphId={graphId} title={title} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
 function GraphMenu({ graphId }: { graphId: string }) {
   const [, navigate] = useLocation();
+  const isOwner = useIsOwner();
   const path = `graphs/${graphId}/`;
   async function deleteGraph() {
     const { title, name } = useEditor.getState().document;
@@ -89,10 +106,14 @@ function GraphMenu({ graphId }: { graphId: string }) {
           {label}
         </MenuItem>
       ))}
-      <MenuSeparator />
-      <MenuItem danger icon={Trash2} onSelect={() => deleteGraph().catch(toastError)}>
-        Delete graph
-      </MenuItem>
+      {isOwner && (
+        <>
+          <MenuSeparator />
+          <MenuItem danger icon={Trash2} onSelect={() => deleteGraph().catch(toastError)}>
+            Delete graph
+          </MenuItem>
+        </>
+      )}
     </Menu>
   );
 }
@@ -110,6 +131,7 @@ export function Toolbar({ graphId, editing }: { graphId: string; editing: boolea
           <CommandButton command={COMMANDS.find} />
           <CommandButton command={COMMANDS.describe} />
           <CommandButton command={COMMANDS.versions} />
+          <ShareButton graphId={graphId} />
           <GraphMenu graphId={graphId} />
         </div>
       )}

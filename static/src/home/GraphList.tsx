@@ -1,9 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
-import { ChartColumn, Copy, Ellipsis, History, SearchX, Trash2, Undo2, Workflow } from "lucide-react";
+import { ChartColumn, Copy, Ellipsis, History, SearchX, Trash2, Undo2, Users, Workflow } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { api } from "../api/client";
 import { refresh, useGet } from "../api/queries";
+import { currentUser } from "../app/session";
+import { may } from "../people/access";
+import { ShareDialog } from "../people/ShareDialog";
 import { editorPath } from "../runs/run";
 import { Button, IconButton } from "../ui/Button";
 import { EmptyState } from "../ui/EmptyState";
@@ -13,20 +16,20 @@ import { Loaded } from "../ui/Loading";
 import { Menu, MenuItem } from "../ui/Menu";
 import { TimeAgo } from "../ui/TimeAgo";
 import { toast, toastError } from "../ui/toasts";
-import { createGraph, type Graph, type GraphListing, titleOfGraph } from "./graphs";
+import { copyGraph, type Graph, type GraphListing, titleOfGraph } from "./graphs";
 
 const FIRST_SHOWN = 8;
 const MORE_SHOWN = 100;
 
 const restore = ({ id }: GraphListing) => api.post(`graphs/${id}/restore/`);
 
-async function duplicate({ id }: GraphListing) {
-  const { document } = await api.get<Graph>(`graphs/${id}/`);
-  await createGraph({ ...document, title: `${titleOfGraph(document)} (copy)` });
-}
+const duplicate = async ({ id }: GraphListing) => copyGraph((await api.get<Graph>(`graphs/${id}/`)).document);
+
+const isMine = (graph: GraphListing) => graph.owner_name === currentUser.name;
 
 function GraphRow({ graph }: { graph: GraphListing }) {
   const title = titleOfGraph(graph);
+  const [isSharing, setSharing] = useState(false);
   const { mutate: change } = useMutation({
     mutationFn: (action: (graph: GraphListing) => Promise<unknown>) => action(graph),
     onSuccess: () => refresh("graphs/"),
@@ -51,6 +54,12 @@ function GraphRow({ graph }: { graph: GraphListing }) {
       <span className="grow muted truncate">
         <span className="roomy-only">{graph.description}</span>
       </span>
+      {!isMine(graph) && (
+        <span className="badge">
+          {graph.owner_name}
+          {!may(graph, "own") && ` · can ${graph.access}`}
+        </span>
+      )}
       <span className="graph-fact muted small roomy-only">{plural(graph.task_count, "task")}</span>
       <span className="graph-fact muted small roomy-only">
         <TimeAgo time={graph.deleted_at ?? graph.updated_at} />
@@ -81,12 +90,20 @@ function GraphRow({ graph }: { graph: GraphListing }) {
             <MenuItem icon={Copy} onSelect={() => change(duplicate)}>
               Duplicate
             </MenuItem>
-            <MenuItem icon={Trash2} danger onSelect={() => change(remove)}>
-              Delete
-            </MenuItem>
+            {may(graph, "own") && (
+              <>
+                <MenuItem icon={Users} onSelect={() => setSharing(true)}>
+                  Share…
+                </MenuItem>
+                <MenuItem icon={Trash2} danger onSelect={() => change(remove)}>
+                  Delete
+                </MenuItem>
+              </>
+            )}
           </Menu>
         )}
       </div>
+      {isSharing && <ShareDialog graphId={graph.id} title={title} onClose={() => setSharing(false)} />}
     </li>
   );
 }
@@ -110,10 +127,27 @@ function NoGraphs({ search, inBin }: { search: string; inBin: boolean }) {
   );
 }
 
+function Rows({ graphs }: { graphs: GraphListing[] }) {
+  const [shown, setShown] = useState(FIRST_SHOWN);
+  return (
+    <>
+      <ul className="card-list plain-list">
+        {graphs.slice(0, shown).map((graph) => (
+          <GraphRow key={graph.id} graph={graph} />
+        ))}
+      </ul>
+      {graphs.length > shown && (
+        <Button variant="ghost" onClick={() => setShown(shown + MORE_SHOWN)}>
+          Show {Math.min(graphs.length - shown, MORE_SHOWN)} more
+        </Button>
+      )}
+    </>
+  );
+}
+
 export function GraphList() {
   const [search, setSearch] = useState("");
   const [inBin, setInBin] = useState(false);
-  const [shown, setShown] = useState(FIRST_SHOWN);
   const graphs = useGet<GraphListing[]>(inBin ? "graphs/?deleted=true" : "graphs/");
   const isEmpty = graphs.data?.length === 0;
   const binned = useGet<GraphListing[]>("graphs/?deleted=true", { enabled: isEmpty });
@@ -138,18 +172,17 @@ export function GraphList() {
       <Loaded query={graphs}>
         {(all) => {
           const found = all.filter(matches);
+          const [mine, others] = [found.filter(isMine), found.filter((graph) => !isMine(graph))];
+          const theirs = currentUser.is_superuser ? "Other people's graphs" : "Shared with me";
           if (!found.length) return <NoGraphs search={search.trim()} inBin={inBin} />;
           return (
             <>
-              <ul className="card-list plain-list">
-                {found.slice(0, shown).map((graph) => (
-                  <GraphRow key={graph.id} graph={graph} />
-                ))}
-              </ul>
-              {found.length > shown && (
-                <Button variant="ghost" onClick={() => setShown(shown + MORE_SHOWN)}>
-                  Show {Math.min(found.length - shown, MORE_SHOWN)} more
-                </Button>
+              {mine.length ? <Rows graphs={mine} /> : <p className="muted">None of your own.</p>}
+              {others.length > 0 && (
+                <section className="stack" aria-label={theirs}>
+                  <h2>{theirs}</h2>
+                  <Rows graphs={others} />
+                </section>
               )}
             </>
           );

@@ -16,3 +16,6 @@ export async function createGraph(document: Document) {
   const name = freeName([...document.name].slice(0, 190).join(""), await api.get<GraphListing[]>("graphs/"));
   return api.post<Graph>("graphs/", { document: { ...document, name } });
 }
+
+export const copyGraph = (document: Document) =>
+  createGraph({ ...document, title: `${titleOfGraph(document)} (copy)` });

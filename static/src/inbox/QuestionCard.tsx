@@ -3,6 +3,7 @@ import { Check, Hand, Pencil, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../api/client";
 import { refresh } from "../api/queries";
+import { currentUser } from "../app/session";
 import { runPath } from "../runs/run";
 import { announce } from "../ui/announcer";
 import { Button } from "../ui/Button";
@@ -99,7 +100,7 @@ function Approval({ question, send }: AnswerProps) {
 
 /** The first option lets the tool run, and the second does not. */
 function Consent({ question, send }: AnswerProps) {
-  const { detail = "", options: [yes, no] = [] } = question;
+  const { detail = "", options: [yes, no] = [], staff_only } = question;
   const { option, choose } = useUnsent(question);
   return (
     <>
@@ -115,9 +116,13 @@ function Consent({ question, send }: AnswerProps) {
         />
       ) : (
         <div className="row wrap">
-          <Button variant="primary" icon={Check} onClick={() => send({ option: yes })}>
-            {yes}
-          </Button>
+          {staff_only && !currentUser.is_staff ? (
+            <span className="muted small">Only staff may allow this.</span>
+          ) : (
+            <Button variant="primary" icon={Check} onClick={() => send({ option: yes })}>
+              {yes}
+            </Button>
+          )}
           <Button icon={X} onClick={() => choose("refuse")}>
             {no}…
           </Button>
@@ -133,8 +138,23 @@ function FreeAnswer({ question, send }: AnswerProps) {
 
 const ANSWERS = { approval: Approval, leader: FreeAnswer, tool: Consent, repeat: Consent };
 
+function Unanswerable({ question: { detail, topic } }: AnswerProps) {
+  return (
+    <>
+      {detail && <RichText text={detail} exact={topic !== "approval"} />}
+      <p className="muted small">Someone who may run this graph can answer.</p>
+    </>
+  );
+}
+
+interface QuestionCardProps {
+  question: Question;
+  readOnly?: boolean;
+  children?: ReactNode;
+}
+
 /** A question with the means to answer it. `children` say where it comes from. */
-export function QuestionCard({ question, children }: { question: Question; children?: ReactNode }) {
+export function QuestionCard({ question, readOnly, children }: QuestionCardProps) {
   const { topic, text, run_id, step_id, asked_at } = question;
   const { forget } = useUnsent(question);
   const answer = useMutation({
@@ -147,7 +167,7 @@ export function QuestionCard({ question, children }: { question: Question; child
     onError: (error) => error.status === 409 && toastError(error),
     onSettled: () => refresh("inbox/"),
   });
-  const Answer = ANSWERS[topic];
+  const Answer = readOnly ? Unanswerable : ANSWERS[topic];
   return (
     <fieldset
       className="question stack"

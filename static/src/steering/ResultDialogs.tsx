@@ -6,6 +6,7 @@ import { useState } from "react";
 import { useLocation } from "wouter";
 import { api } from "../api/client";
 import { type Task, titleOf } from "../graph/document";
+import { may } from "../people/access";
 import { useLiveRun, useRun } from "../runs/live/liveRun";
 import { type Run, runPath, type TaskDetail } from "../runs/run";
 import { Button } from "../ui/Button";
@@ -74,6 +75,7 @@ export function CorrectDialog({ task, work, onClose }: ResultDialogProps) {
 export function ForkDialog({ task, work, onClose }: ResultDialogProps) {
   const fork = useFork(task);
   const [text, setText] = useState(writtenForm(task, work));
+  const canWrite = may(useRun(), "edit");
   const [isWritten, setWritten] = useState(false);
   return (
     <Dialog
@@ -92,7 +94,7 @@ export function ForkDialog({ task, work, onClose }: ResultDialogProps) {
         {isWritten ? "The tasks after it go on from your result." : "It runs anew, with all that follows it."}{" "}
         Other finished work is reused at no cost.
       </p>
-      {takesWrittenResult(task) && (
+      {canWrite && takesWrittenResult(task) && (
         <Checkbox
           label="Write its result myself"
           checked={isWritten}

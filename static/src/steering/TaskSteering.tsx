@@ -2,6 +2,7 @@ import { ArrowRightToLine, GitFork, PenLine, StepForward } from "lucide-react";
 import { useState } from "react";
 import { describeCost } from "../cost/money";
 import type { Task } from "../graph/document";
+import { may } from "../people/access";
 import { describeUsage } from "../runs/facts";
 import { useRun, useRunState } from "../runs/live/liveRun";
 import { useRunGraph } from "../runs/page/runGraph";
@@ -55,13 +56,13 @@ export function TaskSteering({ task, work }: { task: Task; work: TaskDetail }) {
         </Fold>
       )}
       <div className="row wrap">
-        {run.status === "paused" && work.status === "pending" && <Strides task={task} />}
-        {isStopped && work.status === "completed" && takesWrittenResult(task) && (
+        {may(run, "run") && run.status === "paused" && work.status === "pending" && <Strides task={task} />}
+        {may(run, "edit") && isStopped && work.status === "completed" && takesWrittenResult(task) && (
           <Button size="small" icon={PenLine} onClick={() => open("correct")}>
             Correct the result
           </Button>
         )}
-        {!run.course.alone && (
+        {may(run, "run") && !run.course.alone && (
           <Button size="small" icon={GitFork} onClick={() => open("fork")}>
             Fork here
           </Button>

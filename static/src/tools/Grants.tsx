@@ -4,7 +4,9 @@ import { useState } from "react";
 import { api } from "../api/client";
 import { queryClient, useGet } from "../api/queries";
 import type { Schemas } from "../api/types";
+import { currentUser } from "../app/session";
 import type { Document } from "../graph/document";
+import { may, useAccess } from "../people/access";
 import { Button } from "../ui/Button";
 import { Select } from "../ui/Field";
 import { Fold } from "../ui/Fold";
@@ -25,7 +27,7 @@ interface GrantsProps {
 /** Changes to grants and uploads have this key, so that a run can wait for them before it starts. */
 export const PREPARING = ["preparing a run"];
 
-function GrantRow(props: { name: string; tool?: Tool; mode?: Mode; onChange: (mode: Mode) => void }) {
+function GrantRow(props: { name: string; tool?: Tool; mode?: Mode; onChange?: (mode: Mode) => void }) {
   const { name, tool, mode, onChange } = props;
   const isFree = tool?.needs_grant === false;
   return (
@@ -37,13 +39,18 @@ function GrantRow(props: { name: string; tool?: Tool; mode?: Mode; onChange: (mo
       <Select
         aria-label={`Permission for ${name}`}
         value={isFree && mode === "allow" ? "" : (mode ?? "")}
-        onChange={({ target }) => onChange((target.value || null) as Mode)}
+        disabled={!onChange}
+        onChange={({ target }) => onChange?.((target.value || null) as Mode)}
       >
         <option value="">{isFree ? "Allowed" : "Not allowed"}</option>
         {!isFree && <option value="allow">Allowed</option>}
         <option value="ask">Ask each time</option>
       </Select>
-      {tool?.caution && <p className="small muted">Each call waits for your approval. {tool.caution}</p>}
+      {tool?.caution && (
+        <p className="small muted">
+          Each call waits for {currentUser.is_staff ? "your" : "staff's"} approval. {tool.caution}
+        </p>
+      )}
     </li>
   );
 }
@@ -51,6 +58,7 @@ function GrantRow(props: { name: string; tool?: Tool; mode?: Mode; onChange: (mo
 /** What this graph's tools may do. Each choice is stored at once, and is no part of the document. */
 export function Grants({ graphId, document, onChange }: GrantsProps) {
   const path = `graphs/${graphId}/grants/`;
+  const isOwner = may(useAccess(graphId), "own");
   const stored = useGet<Granted>(path, { gcTime: 0 }).data;
   const named = [document.agents?.map(({ tools }) => tools), document.tasks.length];
   const used = useQuery({
@@ -86,10 +94,10 @@ export function Grants({ graphId, document, onChange }: GrantsProps) {
       <div className="row grants-summary" data-missing={missing.length > 0}>
         <p className="small grow" role="status">
           {missing.length
-            ? `A run needs your permission for ${plural(missing.length, "tool")}. A rehearsal does not.`
-            : "These hold for every run of this graph. A change holds at once."}
+            ? `A run needs ${isOwner ? "your" : "the owner's"} permission for ${plural(missing.length, "tool")}. A rehearsal does not.`
+            : `These hold for every run of this graph. ${isOwner ? "A change holds at once." : "Its owner sets them."}`}
         </p>
-        {missing.length > 0 && (
+        {isOwner && missing.length > 0 && (
           <Button
             size="small"
             icon={ShieldCheck}
@@ -106,7 +114,7 @@ export function Grants({ graphId, document, onChange }: GrantsProps) {
             name={name}
             tool={used.find((tool) => tool.name === name)}
             mode={modes.get(name)}
-            onChange={(mode) => change([[name, mode]])}
+            onChange={isOwner ? (mode) => change([[name, mode]]) : undefined}
           />
         ))}
       </ul>

@@ -22,13 +22,14 @@ async function download(extension: string, make: (document: Document) => Promise
 const asText = (format: Schemas["ExportRequest"]["format"]) => async (document: Document) =>
   new Blob([(await api.post<Schemas["Exported"]>("documents/export/", { document, format })).text]);
 
-export const FILE_COMMANDS = [
-  { label: "Import a file…", icon: FileUp, run: chooseFile },
+export const EXPORT_COMMANDS = [
   { label: "Export as YAML", icon: FileText, run: () => download("yaml", asText("yaml")) },
   { label: "Export as JSON", icon: FileBraces, run: () => download("json", asText("json")) },
   { label: "Export as Mermaid", icon: Workflow, run: () => download("mmd", asText("mermaid")) },
   { label: "Export as PNG", icon: ImageDown, run: () => download("png", drawPicture) },
 ] satisfies Command[];
+
+export const FILE_COMMANDS = [{ label: "Import a file…", icon: FileUp, run: chooseFile }, ...EXPORT_COMMANDS];
 
 /** The graph keeps its name, by which `swarm run` finds it. */
 export function replaceGraph(imported: Document) {

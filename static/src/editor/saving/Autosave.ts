@@ -3,18 +3,20 @@ import type { Schemas } from "../../api/types";
 import { type Document, same } from "../../graph/document";
 import { placeMissing } from "../../graph/layout";
 import { type Conflict, merge, type Side } from "../../graph/merge";
+import { type Access, may } from "../../people/access";
 import { type Draft, deleteDraft, holdDraft, newDraftKey, readDrafts, writeDraft } from "./drafts";
 
 export type Graph = Schemas["Graph"];
 
 export interface SaveState {
-  status: "opening" | "unavailable" | "saved" | "saving" | "offline" | "refused" | "conflict";
+  status: "opening" | "unavailable" | "readOnly" | "saved" | "saving" | "offline" | "refused" | "conflict";
   /** Why it could not open or save. */
   reason: string;
   conflicts: Conflict[];
   /** Whether unsaved edits would survive a reload. */
   kept: boolean;
   inBin: boolean;
+  access?: Access;
 }
 
 export interface Listener {
@@ -145,6 +147,7 @@ export class Autosave {
     ]);
     this.leftovers = drafts;
     if (!(graph instanceof ApiError)) {
+      if (!may(graph, "edit")) return this.listener?.onState({ status: "readOnly" });
       this.adopt(graph, placeMissing(graph.document));
     } else if (graph.status === 0 && drafts.length) {
       this.resume();
@@ -173,6 +176,7 @@ export class Autosave {
       reason: "",
       conflicts: [],
       inBin: Boolean(graph.deleted_at),
+      access: graph.access,
     });
     void this.keep();
     if (this.dirty) this.saveIn(QUIET_MS);

@@ -29,7 +29,7 @@ export function SaveStatus() {
 
 /** Says why edits are not reaching the server, and what to do about it. */
 export function SaveNotices() {
-  const { graphId, status, reason, conflicts, kept, inBin } = useSaveState();
+  const { graphId, status, reason, conflicts, kept, inBin, access } = useSaveState();
   const [postponed, setPostponed] = useState(false);
   const troubled = status !== "saved" && status !== "saving";
   useEffect(() => {
@@ -72,9 +72,11 @@ export function SaveNotices() {
         <Notice
           tone="warning"
           action={
-            <Button size="small" onClick={restore}>
-              Restore
-            </Button>
+            access === "own" && (
+              <Button size="small" onClick={restore}>
+                Restore
+              </Button>
+            )
           }
         >
           This graph is in the bin.

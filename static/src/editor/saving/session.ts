@@ -13,6 +13,7 @@ export const useSaveState = create<SaveState & { graphId: string }>(() => ({
   conflicts: [],
   kept: true,
   inBin: false,
+  access: undefined,
 }));
 
 /** The open graph's. */

@@ -1,7 +1,8 @@
-import { Pencil } from "lucide-react";
+import { Eye, Pencil } from "lucide-react";
 import { useEffect } from "react";
 import { Link } from "wouter";
 import { TopBar, usePageTitle } from "../../app/TopBar";
+import { may } from "../../people/access";
 import { announce } from "../../ui/announcer";
 import { STATUSES } from "../../ui/StatusBadge";
 import { KindBadge, kindOf, RunStatusBadge } from "../facts";
@@ -15,6 +16,7 @@ import { RunMenu } from "./RunMenu";
 export function RunBar() {
   const run = useRun();
   const state = `${kindOf(run)} ${STATUSES[run.status].label.toLowerCase()}`;
+  const GraphIcon = may(run, "edit") ? Pencil : Eye;
   usePageTitle(`${run.graph_title} · ${state}`);
   useEffect(() => announce(state), [state]);
   return (
@@ -28,11 +30,11 @@ export function RunBar() {
         <TimelineButton />
         <RunMenu />
         <Link href={editorPath(run.graph_id)} className="button">
-          <Pencil size={14} aria-hidden />
-          Edit graph
+          <GraphIcon size={14} aria-hidden />
+          {may(run, "edit") ? "Edit graph" : "View graph"}
         </Link>
-        {run.finished_at && <RunAgain />}
-        <RunControls />
+        {may(run, "run") && run.finished_at && <RunAgain />}
+        {may(run, "run") && <RunControls />}
       </div>
     </TopBar>
   );

@@ -1,5 +1,6 @@
 import { useEffect } from "react";
 import { refresh } from "../../api/queries";
+import { may } from "../../people/access";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 import { useRun, useRunState } from "../live/liveRun";
@@ -7,7 +8,8 @@ import { BlockedChain, farthestBlocked } from "../panel/explanations";
 import { useRunGraph } from "./runGraph";
 
 export function RunNotices() {
-  const { status, request, reason, finished_at } = useRun();
+  const { status, request, reason, finished_at, access } = useRun();
+  const canAnswer = may({ access }, "run");
   const connected = useRunState((state) => state.connected);
   const refusal = useRunState((state) => state.refusal);
   const { selectedId, select, titleById } = useRunGraph();
@@ -34,11 +36,11 @@ export function RunNotices() {
         <Notice
           action={
             <Button size="small" onClick={() => select(waitingId)}>
-              Answer
+              {canAnswer ? "Answer" : "Show"}
             </Button>
           }
         >
-          {titleById(waitingId)} is waiting for you.
+          {titleById(waitingId)} is waiting for {canAnswer ? "you" : "a person"}.
         </Notice>
       )}
       {blocked && (

@@ -1,4 +1,5 @@
 import { RecallStep } from "../../memory/memorySteps";
+import { may } from "../../people/access";
 import { type Choice, ChoiceView } from "../../routing/ChoiceView";
 import { Thumbs } from "../../routing/Thumbs";
 import { useRun } from "../live/liveRun";
@@ -26,7 +27,7 @@ export function Experience({ work }: { work: TaskDetail }) {
   const canBeRated = !work.trail.length && work.status === "completed" && work.agent_id && !run.rehearsal;
   return (
     <>
-      {canBeRated && <Thumbs runId={run.id} taskId={work.id} />}
+      {canBeRated && may(run, "run") && <Thumbs runId={run.id} taskId={work.id} />}
       {doubts.length > 0 && (
         <Section title="Confidence">
           <ol className="part-rows plain-list">

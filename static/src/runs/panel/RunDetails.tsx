@@ -5,6 +5,7 @@ import { describeRunUsage } from "../facts";
 import { isFileInput } from "../inputs";
 import { useRun } from "../live/liveRun";
 import { Facts, Section } from "./parts";
+import { WhoDidWhat } from "./WhoDidWhat";
 
 function describeInput(value: unknown) {
   if (typeof value === "boolean") return value ? "Yes" : "No";
@@ -35,6 +36,7 @@ export function RunDetails() {
           ])}
         />
       </Section>
+      <WhoDidWhat />
       <Section title="Record">
         <Facts
           facts={[
@@ -52,7 +54,7 @@ export function RunDetails() {
         <Link href={`/runs/?graph=${run.graph_id}`} className="button">
           All runs of this graph
         </Link>
-        {currentUser.is_staff && (
+        {currentUser.is_superuser && (
           <a href={`/admin/runs/run/${run.id}/change/`} className="button">
             Open in the admin
           </a>

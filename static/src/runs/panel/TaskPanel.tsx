@@ -1,9 +1,10 @@
-import { ArrowLeft, ChevronRight, Maximize2, Minimize2, Pencil } from "lucide-react";
+import { ArrowLeft, ChevronRight, Eye, Maximize2, Minimize2, Pencil } from "lucide-react";
 import { Fragment, type ReactNode, useEffect, useRef, useState } from "react";
 import { useLocation } from "wouter";
 import { OriginTag } from "../../canvas/OriginTag";
 import { describeCost } from "../../cost/money";
 import type { Task } from "../../graph/document";
+import { may } from "../../people/access";
 import { TaskSteering } from "../../steering/TaskSteering";
 import { IconButton } from "../../ui/Button";
 import { Loaded } from "../../ui/Loading";
@@ -101,8 +102,8 @@ export function TaskPanel({ id }: { id: string }) {
           onClick={() => setWide(!wide)}
         />
         <IconButton
-          icon={Pencil}
-          label="Edit this task"
+          icon={may(run, "edit") ? Pencil : Eye}
+          label={may(run, "edit") ? "Edit this task" : "View this task"}
           onClick={() => navigate(editorPath(run.graph_id, id))}
         />
       </div>

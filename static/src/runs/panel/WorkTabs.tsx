@@ -1,9 +1,11 @@
 import type { ComponentType } from "react";
 import { QuestionCard } from "../../inbox/QuestionCard";
+import { may } from "../../people/access";
 import { Fold } from "../../ui/Fold";
 import { formatNumber } from "../../ui/format";
 import { Tabs } from "../../ui/Tabs";
 import { RichText } from "../../ui/Value";
+import { useRun } from "../live/liveRun";
 import type { TaskDetail } from "../run";
 import type { Form, ViewProps } from "../work/place";
 import { VIEWS } from "../work/views";
@@ -17,11 +19,12 @@ import { FilesUsed } from "./ToolStep";
 const MOST_QUESTIONS = 3;
 
 function Questions({ work: { questions, trail } }: { work: TaskDetail }) {
+  const canAnswer = may(useRun(), "run");
   const here = trail.at(-1)?.key ?? "";
   return (
     <>
       {questions.slice(0, MOST_QUESTIONS).map((question) => (
-        <QuestionCard key={question.step_id} question={question}>
+        <QuestionCard key={question.step_id} question={question} readOnly={!canAnswer}>
           {question.topic !== "leader" &&
             question.part.slice(here.length).split("/").filter(Boolean).join(" › ")}
         </QuestionCard>

@@ -3,12 +3,14 @@ import { ExternalLink, RefreshCw, Workflow } from "lucide-react";
 import { useMemo } from "react";
 import { api } from "../../../api/client";
 import { refresh, useGet } from "../../../api/queries";
+import { currentUser } from "../../../app/session";
 import { diff } from "../../../graph/diff";
 import type { Document, TaskOf } from "../../../graph/document";
 import { changeTask } from "../../../graph/edits";
 import type { JsonSchema } from "../../../graph/jsonSchema";
 import { type Pin, pinOf, withPin } from "../../../graph/pins";
 import type { GraphListing } from "../../../home/graphs";
+import { may } from "../../../people/access";
 import { announce } from "../../../ui/announcer";
 import { Button } from "../../../ui/Button";
 import { Field, Select } from "../../../ui/Field";
@@ -83,8 +85,9 @@ export function SubgraphForm({ task, problems }: TaskFormProps<Subgraph>) {
   const ownId = useEditor((state) => state.graphId);
   const pin = useEditor((state) => pinOf(state.document, task.graph));
   const listing = useGet<GraphListing[]>("graphs/");
-  const graphs = listing.data?.filter(({ id }) => id !== ownId) ?? [];
-  const saved = graphs.find(({ name }) => name === task.graph);
+  const graphs = listing.data?.filter((graph) => graph.id !== ownId && may(graph, "run")) ?? [];
+  const namesakes = graphs.filter(({ name }) => name === task.graph);
+  const saved = namesakes.find(({ owner_name }) => owner_name === currentUser.name) ?? namesakes[0];
   const changes = useChangesSince(pin, saved);
   const pinning = useMutation({
     mutationFn: ({ graph, update = false }: { graph: GraphListing; update?: boolean }) =>
