@@ -45,15 +45,15 @@ def drawn_words(number: int) -> str:
     )
 
 
-def multiply(path: Path, run_id: str) -> None:
+def multiply(path: Path, run_id: str, count: int) -> None:
     """Four runs in five are of the first graph. One in 11 fails, and one in 13 is a rehearsal."""
     with closing(sqlite3.connect(path)) as database, database:
         database.executescript("PRAGMA cache_size = -500000; PRAGMA synchronous = OFF")
         database.execute(
             f"""CREATE TEMP TABLE copies AS
-            WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {RUNS - GRAPHS})
+            WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {count - GRAPHS})
             SELECT n, lower(hex(randomblob(16))) AS run, version.id AS version, version.graph_id AS graph,
-                datetime('now', (-5 * ({RUNS} - n)) || ' minutes') AS at
+                datetime('now', (-5 * ({count} - n)) || ' minutes') AS at
             FROM numbers JOIN editor_graphversion AS version ON version.id = iif(n % 5, 1, 2 + n / 5 % {GRAPHS - 1})"""
         )
         copy_rows(
@@ -87,13 +87,13 @@ def multiply(path: Path, run_id: str) -> None:
         )
 
 
-def build(site: Installation) -> dict[str, str]:
+def build(site: Installation, count: int = RUNS) -> dict[str, str]:
     """Returns a run of the first graph."""
     site.serve()
     runs = [site.finish(chain(TASKS, name=f"graph-{number}")) for number in range(GRAPHS)]
     site.api.get("runs/?search=quarter").raise_for_status()  # Every run is indexed by now.
     site.kill()
-    multiply(site.folder / "home/swarm.sqlite3", runs[0]["id"].replace("-", ""))
+    multiply(site.folder / "home/swarm.sqlite3", runs[0]["id"].replace("-", ""), count)
     return runs[0]
 
 
