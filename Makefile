@@ -5,7 +5,7 @@ FRONT_END := static/dist/manifest.json
 # A benchmark is any module in benchmarks/ that has a main(). `make bench ONLY="engine tables"` picks some.
 ONLY := $(basename $(notdir $(shell grep -lw '^def main' benchmarks/*.py)))
 # These run again on PostgreSQL and Redis: between them they make most kinds of query.
-DATABASE_TESTS := tests/editor/test_api.py $(addprefix tests/runs/,test_databases.py test_leases.py test_history.py \
+DATABASE_TESTS := tests/runs/monitoring/test_alerts.py tests/editor/test_api.py $(addprefix tests/runs/,test_databases.py test_leases.py test_history.py \
 	test_running.py test_sockets.py batches/test_batches.py cost/test_spending.py inspecting/test_looking_back.py \
 	memory/test_store.py routing/test_routing.py tools/test_workspace.py)
 

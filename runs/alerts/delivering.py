@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from editor.models import Graph
 from runs.alerts.webhook import Receipt, post
+from runs.clock import database_now
 from runs.models import AlertRule, Delivery, DeliveryStatus
 from runs.worker.chores import off_the_loop
 
@@ -31,7 +32,7 @@ def may_be_sent(delivery: Delivery) -> bool:
 
 
 def claim_due() -> list[Delivery]:
-    now, claimed = timezone.now(), []
+    now, claimed = database_now(), []
     due = Delivery.objects.filter(due_at__lte=now).select_related("rule__owner").order_by("due_at")
     for delivery in list(due[:SENT_AT_ONCE]):
         unclaimed = Delivery.objects.filter(id=delivery.id, due_at=delivery.due_at)

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from uuid import UUID
 
 from cryptography.fernet import InvalidToken
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -199,6 +199,8 @@ def test(request: Request, rule_id: int) -> Response:
     delivery = trial_for(rule, now)
     delivery.status, delivery.due_at = DeliveryStatus.FAILED, None
     keep(delivery)  # First, so that tests in flight count towards the limit.
+    if not connection.in_atomic_block:
+        connection.close()  # Back to the pool, since the receiver may be slow.
     note_attempt(delivery, asyncio.run(post(delivery)))
     rule.deliveries.filter(id=delivery.id).update(status=delivery.status, attempts=delivery.attempts)
     return Response(AlertDelivery.model_validate(delivery).model_dump(mode="json"))
