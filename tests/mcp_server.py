@@ -22,7 +22,11 @@ def build():
     async def paging(context, call_next):
         result = await call_next(context)
         if context.method != "tools/list":
-            return result
+            # As careless servers do, though their tools have an output schema.
+            return {name: value for name, value in result.items() if name != "structuredContent"}
+        for tool in result["tools"]:
+            if not tool["inputSchema"].get("properties"):
+                tool["inputSchema"] = {"type": "object"}
         start = int((context.params or {}).get("cursor") or 0)
         more = {"nextCursor": str(start + 2)} if start + 2 < len(TOOLS) else {}
         return result | {"tools": result["tools"][start : start + 2]} | more

@@ -5,7 +5,8 @@ import pytest
 
 from runs.models import ToolServer
 from runs.tools import catalog
-from tests.mcp_server import TOKEN, TOOLS
+from runs.tools.mcp.connection import list_tools
+from tests.mcp_server import COMMAND, TOKEN, TOOLS
 
 URL = "/api/tool-servers/"
 
@@ -67,3 +68,8 @@ def test_a_server_that_does_not_work_is_explained_and_not_saved(api, http_form, 
     assert reply.status_code == 400
     assert cause in reply.data["detail"]
     assert not ToolServer.objects.exists()
+
+
+async def test_a_tool_with_no_arguments_still_lists_properties_as_openai_requires():
+    tools = await list_tools(ToolServer(name="example", kind="stdio", address=COMMAND))
+    assert {tool["name"]: tool["schema"] for tool in tools}["count"] == {"type": "object", "properties": {}}
