@@ -68,6 +68,8 @@ def test_a_table_is_run_on_two_models_retried_and_exported(page, site, provider,
     expect(page.get_by_role("table", name="Scores").get_by_role("row").nth(1)).to_contain_text("50% 1 of 2")
     expect(page.get_by_role("row", name="<b>spy</b>")).to_contain_text("fine")
     assert_accessible(page)
+    page.get_by_role("link", name="Open run").first.click()
+    page.get_by_role("link", name="Batch", exact=True).click()
     press(page, "Export")
     with page.expect_download() as download:
         page.get_by_role("menuitem", name="CSV").click()

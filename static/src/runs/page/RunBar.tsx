@@ -19,8 +19,9 @@ export function RunBar() {
   const GraphIcon = may(run, "edit") ? Pencil : Eye;
   usePageTitle(`${run.graph_title} · ${state}`);
   useEffect(() => announce(state), [state]);
+  const batch = run.batch_id ? [{ label: "Batch", href: `/batches/${run.batch_id}/` }] : [];
   return (
-    <TopBar crumbs={[{ label: "Runs", href: "/runs/" }]}>
+    <TopBar crumbs={[{ label: "Runs", href: "/runs/" }, ...batch]}>
       <div className="run-title row grow">
         <h1 className="truncate">{run.graph_title}</h1>
         <RunStatusBadge run={run} />
