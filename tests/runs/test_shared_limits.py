@@ -35,7 +35,7 @@ async def test_a_freed_place_goes_to_the_worker_that_waited_and_a_dead_workers_l
     monkeypatch.setattr(shared, "PERMIT_SECONDS", 0.2)
     assert await second.take(Permit(), limits) is None
     async with asyncio.timeout(10):
-        while obstacle := await first.take(Permit(), limits):
+        while obstacle := await first.take(Permit(), limits):  # noqa: ASYNC110 - Redis must be asked
             await asyncio.sleep(obstacle.seconds)
 
 
