@@ -46,4 +46,11 @@ PRESETS = [
     local("lmstudio", "LM Studio", 1234, "Start its local server, and load a model."),
     local("vllm", "vLLM", 8000, "vLLM and this app both default to port 8000, so give one of them another."),
     local("llamacpp", "llama.cpp", 8080, "Start llama-server with --jinja, so that tools work."),
+    Preset(
+        id="other",
+        label="Another server",
+        base_url="",
+        needs_key=False,
+        hint="Any server with OpenAI's Chat Completions API. Its address usually ends in /v1.",
+    ),
 ]

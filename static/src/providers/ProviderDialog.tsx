@@ -84,7 +84,7 @@ export function ProviderDialog({ saved, preset, onClose }: ProviderDialogProps) 
 
   return (
     <Dialog
-      title={saved ? `Edit ${saved.name}` : `Connect ${preset?.label}`}
+      title={saved ? `Edit ${saved.name}` : `Connect ${preset?.base_url ? preset.label : "another server"}`}
       description={preset?.hint}
       onClose={onClose}
       onSubmit={() => limitsFit(form.limits) && save.mutate()}
