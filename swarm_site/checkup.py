@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Literal, NamedTuple
 
+from cryptography.fernet import InvalidToken
 from django.conf import settings
 from django.core import checks
 from django.core.files import File
@@ -15,11 +16,13 @@ from django.core.files.storage import default_storage
 from django.db import connection
 
 from runs.llm.endpoint import Endpoint
-from runs.models import Presence, Provider, ToolServer
+from runs.models import Presence, Provider
+from runs.models.provider import cipher
 from runs.tools.sandbox import why_no_sandbox
 from swarm_site.backup.restoring import is_damaged
 from swarm_site.bootstrap import prepare_data_folder
 from swarm_site.joining import require_shared_services
+from swarm_site.stored_secrets import stored_secrets
 
 LITTLE_ROOM_BYTES = 500 * 2**20
 CALL_SECONDS = 30
@@ -137,10 +140,16 @@ def workers() -> Said:
 
 
 def secrets() -> Said:
-    servers = ToolServer.objects.all()
-    for server in servers:
-        server.secrets()
-    return "ok", f"Those of every tool server ({len(servers)}) can be decrypted."
+    stored, unreadable = list(stored_secrets()), []
+    for row, _, text in stored:
+        try:
+            cipher().decrypt(text)
+        except InvalidToken:
+            unreadable.append(f"{row.model._meta.verbose_name} {row.get()}")
+    if unreadable:
+        advice = "Put the earlier secret key back, or enter them again."
+        return "problem", f"The secret key cannot decrypt those of: {', '.join(unreadable)}. {advice}"
+    return "ok", f"Every stored one ({len(stored):,}) can be decrypted."
 
 
 def provider(saved: Provider, *, call: bool) -> Said:

@@ -42,7 +42,7 @@ def change(graph: Graph, modes: Mapping[str, Mode | None], user: Any) -> None:
             Grant.objects.filter(graph=graph, tool=name).delete()
 
 
-def require(document: Document, granted: Collection[str], advice: str = "Grant them to run it.") -> None:
+def require(document: Document, granted: Collection[str], advice: str = "Its owner must grant them.") -> None:
     missing = [
         tool for tool in tools_used(document).values() if tool.needs_grant and tool.name not in granted
     ]

@@ -8,12 +8,13 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from cryptography.fernet import InvalidToken
-from django.apps import apps
 from django.conf import settings
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.contrib.auth.models import User
 from django.contrib.sessions.models import Session
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db import DatabaseError, transaction
+from django.db import transaction
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
@@ -26,6 +27,7 @@ from swarm_site.backup.archive import DATABASE, FILES, Backup, writing
 from swarm_site.backup.databases import copy_file, copy_rows_into, live, migrate, standing_in
 from swarm_site.backup.making import add_database, add_files, backups_folder, scratch_database, snapshot
 from swarm_site.bootstrap import prepare_data_folder
+from swarm_site.stored_secrets import stored_secrets
 
 PAUSED = (
     "It was under way when the backup was made, and may have gone on since. Resume it to go on from there."
@@ -77,14 +79,16 @@ def is_damaged() -> bool:
 
 
 def holds_data() -> bool:
-    """Anything but the owner that a first start makes."""
+    """Anything but the owner that a first start makes, who has no password."""
     ours = set(live().introspection.django_table_names(only_existing=True)) - BOOKKEEPING
     with live().cursor() as cursor:
         for table in ours:
             cursor.execute(f"SELECT 1 FROM {live().ops.quote_name(table)} LIMIT 2")
             if len(cursor.fetchall()) > (table == "auth_user"):
                 return True
-    return False
+    return (
+        "auth_user" in ours and User.objects.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX).exists()
+    )
 
 
 def require_no_run_going() -> None:
@@ -95,10 +99,9 @@ def require_no_run_going() -> None:
 
 
 def make_ready(backup: Backup) -> None:
-    try:
-        loader = MigrationLoader(live())
-    except DatabaseError as error:
-        raise backup.damaged(f"its database cannot be read ({error})") from None
+    if is_damaged():
+        raise backup.damaged("its database was already damaged when it was made")
+    loader = MigrationLoader(live())
     replaced = {key for migration in loader.disk_migrations.values() for key in migration.replaces}
     if not any(app == "runs" for app, _ in loader.applied_migrations):
         raise backup.damaged("its database is not one of Swarm Canvas")
@@ -136,13 +139,9 @@ def renumber_shelves() -> None:
 def encrypt_anew(old_key: str) -> None:
     """An installation that has a key keeps it, since its other processes have it too."""
     old, new = cipher(old_key), cipher()
-    for model in apps.get_models():
-        for name in (field.name for field in model._meta.fields if field.name.startswith("encrypted_")):
-            for pk, text in list(model._base_manager.values_list("pk", name)):
-                with suppress(InvalidToken):  # It is empty, or was unreadable before too.
-                    model._base_manager.filter(pk=pk).update(
-                        **{name: new.encrypt(old.decrypt(text)).decode()}
-                    )
+    for row, column, text in stored_secrets():
+        with suppress(InvalidToken):  # It was unreadable before too.
+            row.update(**{column: new.encrypt(old.decrypt(text)).decode()})
 
 
 def keep_what_is_here(*, damaged: bool) -> Path:

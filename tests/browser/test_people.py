@@ -35,12 +35,16 @@ def test_a_new_person_signs_in_and_gets_the_pages_that_their_access_suits(page, 
     guest.get_by_label("Name").fill("newcomer")
     guest.get_by_label("Password").fill(PASSWORD)
     guest.keyboard.press("Enter")
-    guest.get_by_role("region", name="Shared with me").get_by_role("link", name="Shared haiku", exact=True).click()
+    guest.get_by_role("region", name="Shared with me").get_by_role(
+        "link", name="Shared haiku", exact=True
+    ).click()
     guest.locator("[data-task-id=draft]").click()
     expect(guest.get_by_label("Inspector", exact=True)).to_contain_text("Write a haiku.")
     guest.keyboard.press("Delete")
     expect(guest.locator("[data-task-id]")).to_have_count(2)
-    expect(button(guest, "Run").or_(button(guest, "Share")).or_(guest.get_by_role("textbox"))).to_have_count(0)
+    expect(button(guest, "Run").or_(button(guest, "Share")).or_(guest.get_by_role("textbox"))).to_have_count(
+        0
+    )
     assert_accessible(guest)
     guest.goto(run_page)
     button(guest, "Show").click()

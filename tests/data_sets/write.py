@@ -29,6 +29,8 @@ def fill(site, provider):
     api.put(
         "prices/", json={"provider": "environment", "model": "*", "input": 1.5, "output": 6}
     ).raise_for_status()
+    alert = {"name": "Slow", "condition": {"kind": "slow_run"}, "enabled": False, "url": saved["base_url"]}
+    api.post("alerts/", json=alert | {"secret": "whsec_" + "A" * 32}).raise_for_status()
     api.post("agent-cards/", json={"agent": {"id": "critic", "role": "Finds faults"}}).raise_for_status()
 
     provider.script = lambda call: (
@@ -80,6 +82,8 @@ def fill(site, provider):
     provider.script = lambda call: "A draft"
     gate = {"id": "gate", "type": "APPROVAL", "depends_on": ["draft"]}
     graph_id = site.create_graph(graph(task("draft"), gate, task("send", "gate"), name="gated"))
+    api.put(f"graphs/{graph_id}/publication/", json={}).raise_for_status()
+    api.post(f"graphs/{graph_id}/schedules/", json={"cron": "0 9 * * 1", "enabled": False}).raise_for_status()
     share(site, graph_id, add_person(site, "member")["name"], "run")
     member = sign_in(site, "member")
     waiting = site.wait_until_stopped(member.post(f"graphs/{graph_id}/runs/", json={}).json()["id"])["id"]
@@ -87,21 +91,41 @@ def fill(site, provider):
     return waiting
 
 
+def stored(fields):
+    """Without the wording that is made up as a reply is sent, which a later release may change."""
+    return {name: value for name, value in fields.items() if name not in ("excerpt", "in_words", "note")}
+
+
 def paths(api):
-    yield from ("graphs/", "graphs/?deleted=true", "memories/", "inbox/", "account/", "runs/?search=harbour")
+    yield from (
+        "graphs/",
+        "graphs/?deleted=true",
+        "memories/",
+        "inbox/",
+        "account/",
+        "alerts/",
+        "runs/?search=harbour",
+    )
     for each in api.get("graphs/").json():
         yield from (
             f"graphs/{each['id']}/{rest}"
-            for rest in ("", "versions/", "shares/", "grants/", "pins/", "memories/")
+            for rest in (
+                "",
+                "versions/",
+                "shares/",
+                "grants/",
+                "pins/",
+                "memories/",
+                "publication/",
+                "schedules/",
+            )
         )
     for each in api.get("batches/").json()["results"]:
         yield from (f"batches/{each['id']}/{rest}" for rest in ("", "rows/"))
     for each in api.get("runs/").json()["results"]:
         run = f"runs/{each['id']}/"
         yield from (run + rest for rest in ("", "document/", "actions/", "cost/", "files/"))
-        yield from (
-            f"{run}files/preview/?path={file['path']}" for file in api.get(f"{run}files/").json()
-        )
+        yield from (f"{run}files/preview/?path={file['path']}" for file in api.get(f"{run}files/").json())
         for task_id in (row["id"] for row in api.get(run).json()["tasks"]):
             yield (path := f"{run}task/?id={task_id}")
             yield from (f"{run}steps/{step['id']}/" for step in api.get(path).json()["steps"])
@@ -112,7 +136,10 @@ def main():
         site = Installation(Path(folder), provider.environment)
         try:
             waiting = fill(site.serve(), provider)
-            replies = {path: site.api.get(path).raise_for_status().json() for path in paths(site.api)}
+            replies = {
+                path: site.api.get(path).raise_for_status().json(object_hook=stored)
+                for path in paths(site.api)
+            }
             made = site.swarm("backup", "backup.zip")
             assert made.returncode == 0, made.stderr
         finally:

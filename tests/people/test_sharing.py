@@ -84,6 +84,7 @@ def test_only_staff_allow_a_call_that_nothing_confines(api, guest):
         return client.post(f"/api/runs/{run_id}/steps/{step.id}/answer/", {"option": option}).status_code
 
     assert [answer(client, "Allow"), answer(client, "Refuse"), answer(api, "Allow")] == [403, 200, 200]
+    assert "guest rejected t0 (a tool call)" in api.get(f"/admin/runs/run/{run_id}/change/").text
 
 
 def test_who_did_what_is_recorded_and_memories_stay_with_their_owner(site, provider):

@@ -1,4 +1,4 @@
-import { ChartColumn, Ellipsis, History, Table2, Trash2, Users } from "lucide-react";
+import { ChartColumn, Ellipsis, History, Table2, Trash2, UserPlus } from "lucide-react";
 import { useState } from "react";
 import { useLocation } from "wouter";
 import { api } from "../api/client";
@@ -60,7 +60,7 @@ function ShareButton({ graphId }: { graphId: string }) {
   if (!useIsOwner()) return null;
   return (
     <>
-      <IconButton icon={Users} label="Share" onClick={() => setOpen(true)} />
+      <IconButton icon={UserPlus} label="Share" onClick={() => setOpen(true)} />
       {isOpen && <ShareDialog graphId={graphId} title={title} onClose={() => setOpen(false)} />}
     </>
   );

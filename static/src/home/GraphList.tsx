@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { ChartColumn, Copy, Ellipsis, History, SearchX, Trash2, Undo2, Users, Workflow } from "lucide-react";
+import { ChartColumn, Copy, Ellipsis, History, SearchX, Trash2, Undo2, UserPlus, Workflow } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { api } from "../api/client";
@@ -92,7 +92,7 @@ function GraphRow({ graph }: { graph: GraphListing }) {
             </MenuItem>
             {may(graph, "own") && (
               <>
-                <MenuItem icon={Users} onSelect={() => setSharing(true)}>
+                <MenuItem icon={UserPlus} onSelect={() => setSharing(true)}>
                   Share…
                 </MenuItem>
                 <MenuItem icon={Trash2} danger onSelect={() => change(remove)}>

@@ -13,6 +13,7 @@ import { copyGraph, type Graph, titleOfGraph } from "../../home/graphs";
 import { may } from "../../people/access";
 import { RunDialog } from "../../runs/RunDialog";
 import { editorPath } from "../../runs/run";
+import { useService } from "../../service/service";
 import { UseButton } from "../../service/UseButton";
 import { Button } from "../../ui/Button";
 import { Select } from "../../ui/Field";
@@ -58,6 +59,7 @@ function Reader({ graph }: { graph: Graph }) {
   const path = `graphs/${graph.id}/versions/`;
   const versions = useGet<Schemas["VersionSummary"][]>(path).data ?? [];
   const version = useGet<Schemas["Version"]>(`${path}${number}/`, { enabled: Boolean(number) }).data;
+  const isPublished = Boolean(useService(graph.id).data?.published);
   const wanted = (version ?? graph).document;
   useLayoutEffect(() => {
     const document = placeMissing(wanted);
@@ -101,7 +103,7 @@ function Reader({ graph }: { graph: Graph }) {
         <Button icon={Copy} onClick={copy}>
           Edit a copy
         </Button>
-        <UseButton graphId={graph.id} />
+        {isPublished && <UseButton graphId={graph.id} />}
         {canRun && !number && (
           <Button variant="primary" icon={Play} onClick={() => setStarting(true)}>
             Run
