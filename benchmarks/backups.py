@@ -19,7 +19,7 @@ def timed(site: Installation, *arguments: object) -> str:
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, process.stderr.read()
     seconds, processor = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
-    return f"{seconds:.1f} s ({processor:.1f} s), {usage.ru_maxrss / 1024:.0f} MB"
+    return f"{seconds:.1f} s ({processor:.1f} s)"
 
 
 def measure(runs: int, environment: dict[str, str], postgres: services.Postgres | None) -> list[str]:
