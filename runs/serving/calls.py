@@ -27,6 +27,7 @@ from runs.serving.publishing import Launch
 
 RETRY_WINDOW = timedelta(minutes=15)  # OpenAI's SDKs give up on a request after ten.
 UNANSWERED_WINDOW = timedelta(hours=1)
+SERVING_SINCE = timezone.now()
 
 
 @dataclass
@@ -77,6 +78,8 @@ class Claim:
             return call
         assert self.waits_on
         calls = calls.filter(digest=self.digest).order_by("answered", "listeners", "-seen_at")
+        # A server that was killed never counted its connections out.
+        calls.filter(listeners__gt=0, seen_at__lt=SERVING_SINCE).update(listeners=0)
         if self.is_retry and (call := calls.filter(within(RETRY_WINDOW)).first()):
             return call
         unanswered = calls.filter(answered=False, listeners=0, run__version=self.waits_on.version_id)
@@ -127,7 +130,7 @@ def leave(started: Run, visit: Visit) -> Run | None:
     call = Call.objects.filter(run=started.id).first()
     if not run or not call:
         return None
-    call.listeners, call.seen_at = call.listeners - 1, timezone.now()
+    call.listeners, call.seen_at = max(0, call.listeners - 1), timezone.now()
     call.answered |= visit.answered
     # Whoever sends a key means to come back.
     call.hung_up = not (call.listeners or call.key or run.request) and run.status in ADVANCING
