@@ -1,3 +1,4 @@
+from django.apps import apps
 from django.contrib import admin
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
@@ -11,6 +12,7 @@ from swarm_site.signin import SignInView
 
 admin.site.site_header = admin.site.site_title = "Swarm Canvas"
 admin.site.enable_nav_sidebar = False  # On a laptop it pushes the last columns of the run list out of sight.
+apps.get_app_config("knox").verbose_name = "API"
 
 handler400, handler404, handler500 = errors.bad_request, errors.not_found, errors.server_error
 

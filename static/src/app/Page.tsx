@@ -62,11 +62,12 @@ function Sidebar() {
       <NavLink href="/inbox/" icon={Inbox} label="Inbox">
         <InboxCount />
       </NavLink>
-      <NavLink href="/alerts/" icon={Bell} label="Alerts" />
       <NavLink href="/memory/" icon={Brain} label="Memory" />
+      <p className="nav-heading small muted roomy-only">Set-up</p>
       <NavLink href="/providers/" icon={Plug} label="Providers" />
-      <NavLink href="/api/docs/" icon={Braces} label="API" />
       {currentUser.is_staff && <NavLink href="/tool-servers/" icon={Wrench} label="Tool servers" />}
+      <NavLink href="/alerts/" icon={Bell} label="Alerts" />
+      <NavLink href="/api/docs/" icon={Braces} label="API" />
       {currentUser.is_staff && <NavLink href="/people/" icon={Users} label="People" />}
       {currentUser.is_superuser && (
         <a href="/admin/" className="nav-link row">
