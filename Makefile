@@ -7,7 +7,7 @@ ONLY := $(basename $(notdir $(shell grep -lw '^def main' benchmarks/*.py)))
 # These run again on PostgreSQL and Redis: between them they make most kinds of query.
 DATABASE_TESTS := tests/runs/monitoring/test_alerts.py tests/editor/test_api.py $(addprefix tests/runs/,test_databases.py test_leases.py test_history.py \
 	test_running.py test_sockets.py batches/test_batches.py cost/test_spending.py inspecting/test_looking_back.py \
-	memory/test_store.py routing/test_routing.py tools/test_workspace.py)
+	memory/test_store.py routing/test_routing.py serving/test_rest.py serving/test_schedules.py tools/test_workspace.py)
 
 .PHONY: run install test lint types bench screenshot data-set lock
 

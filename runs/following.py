@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import math
 import time
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
@@ -49,18 +50,19 @@ class Follower:
         self, run_id: UUID, readable: QuerySet[Run], after: int | None, watched: str | None = None
     ) -> None:
         self.run_id, self.readable, self.last_event, self.watched = run_id, readable, after, watched
-        self._holder, self._stopped, self._read_at = "", False, 0.0
+        self._holder, self._stopped, self._read_at, self._until = "", False, 0.0, math.inf
 
     async def watch(self, task_id: str | None) -> None:
         """Choose the task whose answer comes as deltas."""
         self.watched = task_id
         await self._renew_watch(from_start=True)
 
-    async def until_stopped(self) -> AsyncGenerator[News]:
-        """Ends once the run has ended, or cannot advance without a person."""
+    async def until_stopped(self, seconds: float = math.inf) -> AsyncGenerator[News]:
+        """Ends once the run has ended, or cannot advance without a person, or the time is up."""
+        self._until = time.monotonic() + seconds
         async with aclosing(self.news()) as stream:
             async for news in stream:
-                if news.kind == "tick" and self._stopped:
+                if news.kind == "tick" and (self._stopped or time.monotonic() >= self._until):
                     return
                 yield news
 
@@ -95,7 +97,7 @@ class Follower:
 
     async def _hinted(self, hints: asyncio.Queue[dict[str, Any]]) -> AsyncIterator[News]:
         """Ends at the next tick, or as soon as the database must be asked."""
-        deadline = min(self._read_at, time.monotonic() + LONGEST_TICK_SECONDS)
+        deadline = min(self._read_at, self._until, time.monotonic() + LONGEST_TICK_SECONDS)
         while True:
             try:
                 async with asyncio.timeout(deadline - time.monotonic()):

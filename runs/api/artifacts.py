@@ -40,7 +40,7 @@ WHICH = [
     OpenApiParameter("path", str, required=True),
     OpenApiParameter("version", int, description="By default, the latest."),
 ]
-CONTENT = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
+CONTENT = {(200, "*/*"): OpenApiTypes.BINARY}
 
 
 class FileVersion(Reply):

@@ -1,8 +1,6 @@
 """Waiting for a run, and following it by server-sent events."""
 
-import asyncio
 from collections.abc import AsyncGenerator, Callable
-from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
@@ -53,10 +51,8 @@ def reply_once_stopped(
     caller = Caller(request)
 
     async def reply(_: Any, send: Any) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                async for _ in caller.follow(run).until_stopped():
-                    pass
+        async for _ in caller.follow(run).until_stopped(seconds):
+            pass
         latest, outcome = await caller.outcome(run)
         body = await database_sync_to_async(describe)(latest)
         await send_json(send, body | {"outcome": outcome.model_dump()}, status)

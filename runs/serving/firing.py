@@ -5,11 +5,11 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from django.db import InterfaceError, OperationalError, transaction
-from django.utils import timezone
 
 from editor.access import Access
 from editor.api.errors import Refusal
 from editor.graph.problems import UserError
+from runs.clock import database_now
 from runs.events import announce_control
 from runs.models import Run, Schedule
 from runs.serving.cron import Timetable
@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 
 async def fire_schedules() -> None:
-    for run in await off_the_loop(fire_due, timezone.now()):
+    for run in await off_the_loop(lambda: fire_due(database_now())):
         await announce_control(run)
 
 

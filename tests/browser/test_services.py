@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 
@@ -19,7 +20,7 @@ def test_publishing_and_every_snippet_as_it_is_pasted(page, site):
     expect(page.get_by_text("The draft is the same.")).to_be_visible()
     assert_accessible(page)
     environment, running = os.environ | {"SWARM_TOKEN": token_of(site), "no_proxy": "*"}, []
-    for way in ("REST", "Events", "OpenAI client", "MCP"):
+    for way in ("REST", "OpenAI client", "MCP", *["Events"] * bool(shutil.which("jq"))):
         page.get_by_role("tab", name=way).click()
         for language, program in (("curl", "sh"), ("Python", sys.executable)):
             page.get_by_role("button", name=language).click()
@@ -55,6 +56,8 @@ def test_publishing_and_every_snippet_as_it_is_pasted(page, site):
     expect(page.get_by_text("Version 2 was published")).to_be_visible()
     page.get_by_role("button", name="Unpublish").click()
     expect(page.get_by_text("Not published.")).to_be_visible()
+    page.get_by_text("Undo", exact=True).click()
+    expect(page.get_by_text("Version 2 was published")).to_be_visible()
 
 
 def test_the_api_reference_sends_requests_and_loads_only_our_files(page, site):

@@ -23,6 +23,7 @@ from runs.models import (
     Batch,
     Memory,
     Provider,
+    Publication,
     Schedule,
     Shelf,
     Step,
@@ -48,6 +49,7 @@ ADMITTED = {
     "edit": {"owner", "editor"},
     "own": {"owner"},
     "private": {"owner"},
+    "token": set(),
     "scraper": set(),
 }
 LINES = [line.split() for line in Path(__file__).with_name("routes.txt").read_text().splitlines()]
@@ -124,6 +126,7 @@ def things(people):
     Artifact.objects.create(run=run, path="notes.txt", version=1, **content._asdict())
     upload = Upload.objects.create(owner=owner, name=SECRET, kind="document", size=1, contents={})
     upload.runs.add(run)
+    Publication.objects.create(graph=graph, version=run.version, name="saved", published_by=SECRET)
     shelf = Shelf.objects.create(owner=owner, graph=graph)
     return {
         "graph_id": graph.id,
@@ -161,7 +164,7 @@ def outcome(route, reply):
 def expected(rule, person):
     if person in ADMITTED[rule]:
         return "admitted"
-    if person == "anonymous" or rule == "scraper":
+    if person == "anonymous" or rule in ("scraper", "token"):
         return "sign in"
     return "forbidden" if rule == "staff" or (person in SHARED and rule != "private") else "hidden"
 

@@ -1,3 +1,5 @@
+import threading
+
 import httpx2
 import pytest
 from mcp import Client, MCPError
@@ -6,6 +8,7 @@ from mcp.client.streamable_http import streamable_http_client
 from tests.graphs import graph
 from tests.provider import Reply
 from tests.serving import QUESTION, asking, publish
+from tests.team import add_person, share, sign_in, visitor
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
@@ -46,5 +49,33 @@ async def test_a_published_graph_is_a_tool(site, provider, mode):
             await client.call_tool("unpublished", {})
 
 
-def test_it_takes_a_token_and_no_session(api):
-    assert api.post("/mcp", {}).status_code == 401
+def test_tools_and_models_need_access_to_run_and_a_revoked_token_ends_a_stream(site, provider):
+    (graph_id, name), person = publish(site, asking()), add_person(site)["name"]
+    browser, client = sign_in(site, person), visitor(site)
+    token = browser.post("account/tokens/", json={"name": "script"}).json()["token"]
+    client.headers |= {"Authorization": f"Bearer {token}", "Accept": "application/json, text/event-stream"}
+    chat = {"model": name, "messages": [{"role": "user", "content": "Tea?"}]}
+
+    def ask(method, **params):
+        return client.post(
+            f"{site.url}/mcp", json={"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        ).text
+
+    for access, status, words in [
+        (None, 404, "No graph"),
+        ("view", 403, "ask owner"),
+        ("run", 200, "Answer to Tea?"),
+    ]:
+        share(site, graph_id, person, access)
+        assert client.post(f"{site.url}/v1/chat/completions", json=chat).status_code == status
+        assert words in ask("tools/call", name=name, arguments={"question": "Tea?"})
+        assert (
+            (name in ask("tools/list"))
+            == (name in client.get(f"{site.url}/v1/models").text)
+            == (status == 200)
+        )
+
+    provider.script = lambda _: Reply("Never ends", hold=threading.Event())
+    with client.stream("POST", f"{site.url}/v1/chat/completions", json=chat | {"stream": True}) as stream:
+        browser.delete(f"account/tokens/{token[:15]}/").raise_for_status()
+        assert b"no longer see" in stream.read()

@@ -125,6 +125,11 @@ def test_events_resume_with_no_gap_and_waiting_holds_no_thread(site, provider):
     provider.script = lambda call: Reply("one two", hold=release if call.prompt.startswith("t2") else None)
     run = call(site, site.create_graph(chain(6)), wait=0.05).json()
     assert run["outcome"]["code"] == "unfinished"
+    for seconds in (0, 0.001, 0.003):  # These run out while the database is being read.
+        assert (
+            site.api.get(f"runs/{run['id']}/", params={"wait": seconds}).json()["outcome"]["code"]
+            == "unfinished"
+        )
     wait_until(lambda: len(provider.calls) == 3)
     path, seen = f"runs/{run['id']}/events/", []
     with site.api.stream(
