@@ -1,5 +1,15 @@
 import { useMutation } from "@tanstack/react-query";
-import { ChartColumn, Copy, Ellipsis, History, SearchX, Trash2, Undo2, UserPlus, Workflow } from "lucide-react";
+import {
+  ChartColumn,
+  Copy,
+  Ellipsis,
+  History,
+  SearchX,
+  Trash2,
+  Undo2,
+  UserPlus,
+  Workflow,
+} from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { api } from "../api/client";

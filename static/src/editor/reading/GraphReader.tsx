@@ -4,7 +4,6 @@ import { useLayoutEffect, useState } from "react";
 import { useLocation } from "wouter";
 import { useGet } from "../../api/queries";
 import type { Schemas } from "../../api/types";
-import { ThemeMenu } from "../../app/ThemeMenu";
 import { TopBar, usePageTitle } from "../../app/TopBar";
 import { newBatchPath } from "../../batches/batch";
 import { ReadOnlyCanvas } from "../../canvas/ReadOnlyCanvas";
@@ -98,7 +97,6 @@ function Reader({ graph }: { graph: Graph }) {
             ))}
           </Select>
         )}
-        <ThemeMenu />
         <ReaderMenu graphId={graph.id} canRun={canRun} />
         <Button icon={Copy} onClick={copy}>
           Edit a copy
