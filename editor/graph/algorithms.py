@@ -21,6 +21,14 @@ def parents_of(tasks: Sequence[Task]) -> dict[str, list[str]]:
     return {task.id: [parent for parent in dict.fromkeys(task.depends_on) if parent in ids] for task in tasks}
 
 
+def children_of(parents: Parents) -> dict[str, list[str]]:
+    children: dict[str, list[str]] = {task: [] for task in parents}
+    for task, its_parents in parents.items():
+        for parent in its_parents:
+            children[parent].append(task)
+    return children
+
+
 def find_cycle(parents: Parents) -> list[str] | None:
     """The first cycle met by a depth-first search from each task in turn, up through its parents.
 
@@ -54,10 +62,7 @@ def _rotated(members: list[str], order: Iterable[str]) -> list[str]:
 
 def layers(parents: Parents) -> list[list[str]]:
     """Kahn's layers, each in document order. Tasks on or below a cycle are in none."""
-    children: dict[str, list[str]] = {task: [] for task in parents}
-    for task, its_parents in parents.items():
-        for parent in its_parents:
-            children[parent].append(task)
+    children = children_of(parents)
     rank = {task: index for index, task in enumerate(parents)}
     waiting = {task: len(its_parents) for task, its_parents in parents.items()}
     found = []
@@ -87,11 +92,7 @@ def ancestors(parents: Parents, task: str) -> list[str]:
 
 def descendants(parents: Parents, task: str) -> list[str]:
     """Nearest first."""
-    children: dict[str, list[str]] = {name: [] for name in parents}
-    for child, its_parents in parents.items():
-        for parent in its_parents:
-            children[parent].append(child)
-    return ancestors(children, task)
+    return ancestors(children_of(parents), task)
 
 
 def among_ancestors(parents: Parents, asked: Mapping[str, Collection[str]]) -> set[tuple[str, str]]:

@@ -1,6 +1,5 @@
 """What "Run changes" would reuse and save."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +9,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from pydantic import BaseModel
 
+from editor.graph.algorithms import children_of, parents_of
 from editor.graph.fallbacks import needed_for, plan
 from editor.graph.problems import quoted
 from editor.graph.schema import Document
@@ -199,10 +199,7 @@ class Forecaster:
                 if changed and self._used.get(task_id) is past:
                     causes.setdefault(task_id, f"It is reused only if {quoted(path)} is the same.")
             causes = self._experience_doubts(past) | causes
-        children = defaultdict(list)
-        for task in self._now.tasks.values():
-            for parent in task.depends_on:
-                children[parent].append(task.id)
+        children = children_of(parents_of(list(self._now.tasks.values())))
         queue = list(causes.items())
         for task_id, reason in queue:
             if self._outlooks[task_id].verdict == "reused":

@@ -6,7 +6,7 @@ do never depends on how fast other branches happen to run.
 
 from typing import Any
 
-from editor.graph.algorithms import ancestors, parents_of
+from editor.graph.algorithms import ancestors, children_of, parents_of
 from editor.graph.growth import Change, grown
 from editor.graph.problems import quoted
 from editor.graph.prompts import TaskResult, paragraphs
@@ -31,10 +31,7 @@ class Planning:
     def __init__(self, scope: Scope, task: PlannerTask) -> None:
         self.scope, self.task, self.graph = scope, task, scope.graph
         parents = parents_of(self.graph.document.tasks)
-        children: dict[str, list[str]] = {task_id: [] for task_id in parents}
-        for child, its_parents in parents.items():
-            for parent in its_parents:
-                children[parent].append(child)
+        children = children_of(parents)
         self.done = [name for name in ancestors(parents, task.id)[::-1] if name in self.graph.results]
         self.later, self.children = ancestors(children, task.id), children[task.id]
 

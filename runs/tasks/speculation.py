@@ -6,11 +6,12 @@ its steps done, so a guess can change the time and the cost of a run but never a
 
 import copy
 import logging
-from collections import ChainMap, defaultdict
+from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
+from editor.graph.algorithms import children_of, parents_of
 from editor.graph.prompts import Prompter, TaskResult
 from editor.graph.schema import Document
 from editor.graph.task_types import (
@@ -55,10 +56,7 @@ class Speculation:
         self._statuses, self._journal = graph.scheduler.statuses, graph.run.journal
         self._pins = Steering.of(self._journal.run).pins
         self._names = Setting(graph.document, {}, {}).names_used
-        self._children = defaultdict(list)
-        for task in graph.document.tasks:
-            for parent in task.depends_on:
-                self._children[parent].append(task.id)
+        self._children = children_of(parents_of(graph.document.tasks))
         self._guessed = {condition: hand_written(graph.prompter.tasks[condition], outcome)}
         self._candidates = dict.fromkeys(self._children[condition])
         self._started = {name for name, row in self._journal.tasks.items() if row.progress == WORKING_AHEAD}
