@@ -9,7 +9,8 @@ from typing import Any
 from runs.cost.prices import Tariffs
 from runs.engine.driver import Driver
 from runs.engine.stops import Suspended
-from runs.journal.journal import Journal, StepRequest
+from runs.journal.journal import Journal
+from runs.journal.request import StepRequest
 from runs.llm.answer import Assembly, Tokens
 from runs.models import Step
 

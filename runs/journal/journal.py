@@ -1,12 +1,9 @@
 """The record of a run, as its holder sees it. Resuming a task is running it again over this record."""
 
 import asyncio
-import hashlib
-import json
 import time
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass, field
 from itertools import chain
 from operator import attrgetter
 from typing import Any
@@ -18,6 +15,7 @@ from runs.engine.status import TaskStatus
 from runs.engine.stops import TaskError
 from runs.events import split_changes
 from runs.journal.batch import SPENDING, TOTALS, Batch
+from runs.journal.request import StepRequest
 from runs.journal.writer import Writer
 from runs.llm.answer import Tokens
 from runs.llm.errors import ContextOverflowError
@@ -26,28 +24,6 @@ from runs.monitoring.news import Lookout, Row, is_monitored
 from runs.reuse.precedent import OVERFLOW, Precedent, worth_of
 
 SURE_SECONDS = 4  # For this long after a commit, the lease cannot have passed to another worker.
-
-
-def digest_of(*parts: Any) -> str:
-    return hashlib.blake2b(json.dumps(parts).encode(), digest_size=16).hexdigest()
-
-
-@dataclass
-class StepRequest:
-    task_id: str
-    key: str  # A path such as "round-2/bear/turn-1". Never the order of calls, which can differ on a resume.
-    kind: StepKind
-    agent_id: str
-    details: dict[str, Any]
-    messages: Sequence[dict[str, Any]] = ()
-    message_digests: list[str] = field(init=False)
-    digest: str = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.message_digests = [""]
-        for message in self.messages:
-            self.message_digests.append(digest_of(self.message_digests[-1], message))
-        self.digest = digest_of(self.details, self.message_digests[-1])
 
 
 class Journal:

@@ -1,7 +1,8 @@
 """Asking a person. A question is a step that a person completes, so it outlives any worker."""
 
 from runs.engine.stops import AwaitingPerson
-from runs.journal.journal import Journal, StepRequest
+from runs.journal.journal import Journal
+from runs.journal.request import StepRequest
 from runs.models import StepKind, StepStatus
 from runs.replies import PersonReply, Question
 

@@ -15,7 +15,8 @@ from editor.graph.task_types import BaseTask
 from runs.cost.budget import Budget, guess_input
 from runs.cost.prices import Tariffs
 from runs.engine.driver import Driver
-from runs.journal.journal import Journal, StepRequest
+from runs.journal.journal import Journal
+from runs.journal.request import StepRequest
 from runs.limits.passage import Passage
 from runs.limits.quota import Permit
 from runs.limits.throttle import provider_key

@@ -12,7 +12,8 @@ from django.utils import timezone
 
 from editor.graph.schema import Document
 from runs.engine.driver import Driver
-from runs.journal.journal import Journal, StepRequest, digest_of
+from runs.journal.journal import Journal
+from runs.journal.request import StepRequest, digest_of
 from runs.llm.answer import Answer
 from runs.models import CachedAnswer, Step, StepStatus
 

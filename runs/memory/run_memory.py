@@ -8,7 +8,8 @@ from uuid import UUID
 
 from editor.graph.prompts import Prompter, paragraphs
 from editor.graph.schema import MemorySettings
-from runs.journal.journal import Journal, StepRequest, digest_of
+from runs.journal.journal import Journal
+from runs.journal.request import StepRequest, digest_of
 from runs.memory import store
 from runs.memory.lessons import lessons_of, subject_of
 from runs.memory.recall import Recall, notes_of, recall

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from runs.journal.journal import digest_of
+from runs.journal.request import digest_of
 from runs.memory.gist import gist, key_figures
 from runs.models import EmbeddingModel, Memory, Shelf
 from runs.search.index import Vector, signs_of

@@ -8,7 +8,8 @@ from typing import Any
 from editor.graph.problems import quoted
 from runs.engine.status import TaskStatus
 from runs.engine.stops import Suspended, TaskError
-from runs.journal.journal import Journal, StepRequest
+from runs.journal.journal import Journal
+from runs.journal.request import StepRequest
 from runs.llm.errors import ContextOverflowError, ProviderError
 from runs.models import Step, StepKind, StepStatus
 from runs.replay.playback import MISSING, Playback

@@ -11,7 +11,7 @@ from editor.graph.problems import quoted
 from runs.comparing.comparison import request_text
 from runs.comparing.texts import described
 from runs.engine.status import TaskStatus
-from runs.journal.journal import StepRequest
+from runs.journal.request import StepRequest
 from runs.models import ByHand, PartKind, Replay, Run, Step, StepKind, StepStatus, TaskRun
 from runs.recording.format import RecordedStep, Recording
 from runs.reuse.precedent import OVERFLOW, Precedent

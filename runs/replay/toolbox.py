@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from editor.graph.schema import Agent
 from editor.graph.task_types import BaseTask
-from runs.journal.journal import StepRequest
+from runs.journal.request import StepRequest
 from runs.llm.gateway import Allowance
 from runs.models import StepKind
 from runs.replay.journal import ReplayJournal

@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
-from runs.journal.journal import digest_of
+from runs.journal.request import digest_of
 from runs.models import Step, StepKind
 from runs.tools.blobs import Content
 from runs.tools.context import ToolContext

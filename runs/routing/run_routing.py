@@ -11,7 +11,7 @@ from editor.graph.prompts import TaskResult
 from editor.graph.routing import is_routed
 from editor.graph.task_types import SubgraphTask
 from runs.engine.stops import TaskError
-from runs.journal.journal import StepRequest, digest_of
+from runs.journal.request import StepRequest, digest_of
 from runs.models import Outcome, OutcomeKind, Step, StepKind
 from runs.routing.outcomes import SUBJECT_CHARACTERS, judged_by, verdicts_on
 from runs.routing.router import Router

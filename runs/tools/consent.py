@@ -3,8 +3,9 @@
 import json
 
 from editor.graph.problems import quoted
-from runs.journal.journal import Journal, StepRequest
+from runs.journal.journal import Journal
 from runs.journal.questions import ask
+from runs.journal.request import StepRequest
 from runs.models import Grant
 from runs.replies import Question
 from runs.tools.registry import Tool, ToolError

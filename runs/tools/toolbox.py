@@ -19,7 +19,8 @@ from editor.graph.task_types import BaseTask
 from runs.disk import FILES_FULL, is_disk_full
 from runs.engine.driver import Driver
 from runs.engine.stops import TaskError
-from runs.journal.journal import Journal, StepRequest
+from runs.journal.journal import Journal
+from runs.journal.request import StepRequest
 from runs.limits.passage import Passage
 from runs.limits.quota import Permit
 from runs.limits.throttle import server_key
