@@ -10,8 +10,9 @@ from runs.llm.gateway import Allowance
 from runs.models import StepKind
 from runs.replay.journal import ReplayJournal
 from runs.replay.stored_files import stored_files
+from runs.tools.calls import ToolResult, read_json, result_of
 from runs.tools.context import ToolContext
-from runs.tools.toolbox import Toolbox, ToolResult, read_json, result_of
+from runs.tools.toolbox import Toolbox
 from runs.tools.workspace import Workspace
 
 

@@ -1,17 +1,13 @@
 """The one way to a tool. An agent's list, grants, approvals and limits are enforced here, never by the model."""
 
 import asyncio
-import json
-import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
-from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypedDict, cast
+from typing import Any, cast
 
 from django.conf import settings
-from pydantic_core import from_json
 
 from editor.graph.problems import Suggestions, quoted
 from editor.graph.schema import Agent
@@ -29,6 +25,7 @@ from runs.memory.board import Board
 from runs.models import Artifact, Form, Grant, Reading, Step, StepKind, StepStatus
 from runs.reuse.tool_steps import FileOrder, footprint_of, restore
 from runs.tools import catalog
+from runs.tools.calls import Call, ToolResult, output_of, read_json, result_of
 from runs.tools.consent import require_consent
 from runs.tools.context import ToolContext
 from runs.tools.lanes import Lanes
@@ -37,41 +34,7 @@ from runs.tools.registry import Permission, Tool, ToolError
 from runs.tools.resources import Resources
 from runs.tools.workspace import Workspace
 
-logger = logging.getLogger(__name__)
-
 MAX_LISTED_FILES = 100  # In a step's result. The run's artifacts and readings have them all.
-
-
-class ToolResult(TypedDict):
-    tool: str
-    arguments: Any
-    text: str
-    failed: bool
-    read: list[dict[str, Any]]
-    wrote: list[dict[str, Any]]
-
-
-@dataclass
-class Call:
-    task: BaseTask
-    request: StepRequest
-    tool: Tool
-    arguments: Any
-    allowance: Allowance
-
-
-def result_of(request: StepRequest, text: str, *, failed: bool) -> ToolResult:
-    tool, arguments = request.details["tool"], request.details["arguments"]
-    return ToolResult(tool=tool, arguments=arguments, text=text, failed=failed, read=[], wrote=[])
-
-
-def read_json(text: str) -> tuple[Any, str]:
-    """The arguments for the record, and what is wrong with them."""
-    try:
-        arguments = from_json(text.encode(errors="replace").strip() or b"{}", allow_inf_nan=False)
-    except ValueError as error:
-        return text, f"The arguments are not valid JSON: {error}."
-    return arguments, "" if isinstance(arguments, dict) else "The arguments must be a JSON object."
 
 
 class Toolbox:
@@ -218,7 +181,7 @@ class Toolbox:
         seconds, started = call.allowance.seconds, time.monotonic()
         try:
             async with asyncio.timeout(seconds):
-                output, failed = await self._run(call, context)
+                output, failed = await output_of(call, context)
             if failed:
                 context.changes.clear()
             text = await asyncio.to_thread(bounded_text, output, context)
@@ -236,23 +199,6 @@ class Toolbox:
         result = self._keep(result_of(call.request, text, failed=failed), context, step)
         step.footprint = step.footprint if call.tool.reusable else None
         return result
-
-    async def _run(self, call: Call, context: ToolContext) -> tuple[str, bool]:
-        try:
-            output = await call.tool.run(call.arguments, context)
-            return output if isinstance(output, str) else json.dumps(
-                output, ensure_ascii=False, default=str
-            ), False
-        except Exception as error:
-            if is_disk_full(error):  # The model could not mend that, and would go on without its file.
-                raise
-            if isinstance(error, ToolError):
-                return str(error), True
-            logger.exception("The tool %r met an unexpected error", call.tool.name)
-            return (
-                f"The tool met an unexpected error ({type(error).__name__}). The server's log has more.",
-                True,
-            )
 
     def _keep(self, result: ToolResult, context: ToolContext, step: Step) -> ToolResult:
         """Nothing is awaited from here to the step's end, so its files and its result are one commit."""
