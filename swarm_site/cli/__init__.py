@@ -13,6 +13,7 @@ from swarm_site.cli import (
     embedding,
     exporting,
     files,
+    history,
     planning,
     pricing,
     running,
@@ -31,6 +32,7 @@ app = typer.Typer(
 app.add_typer(serving.commands)
 app.add_typer(accounts.commands)
 app.add_typer(running.commands)
+app.add_typer(history.commands)
 app.add_typer(steering.commands)
 app.add_typer(exporting.commands)
 app.add_typer(answering.commands)

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from swarm_site.cli.files import refusing
-from swarm_site.cli.running import AsJson, conclude
+from swarm_site.cli.options import AsJson
+from swarm_site.cli.running import conclude
 from swarm_site.cli.terminal import remark, result, result_as_json
 
 commands = typer.Typer()

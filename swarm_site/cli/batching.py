@@ -5,8 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from swarm_site.cli.files import FileArgument, load, refusing
-from swarm_site.cli.running import Allow, AsJson, UsdBudget, named_values
+from swarm_site.cli.files import load, refusing
+from swarm_site.cli.options import (
+    Allow,
+    AsJson,
+    FileArgument,
+    Rehearse,
+    UsdBudget,
+    allowed_words,
+    named_values,
+)
 from swarm_site.cli.terminal import remark, result
 
 if TYPE_CHECKING:
@@ -48,7 +56,7 @@ def run(
     ] = None,
     parallel: Annotated[int, typer.Option(min=1, max=32, help="How many rows run at once.")] = 4,
     allow: Allow = None,
-    rehearse: Annotated[bool, typer.Option("--rehearse", help="Use a stand-in model, at no cost.")] = False,
+    rehearse: Rehearse = False,
     budget_usd: UsdBudget = None,
     out: Out = None,
     as_json: AsJson = False,
@@ -72,7 +80,7 @@ def run(
             [load(path, None, known_names()) for path in (file, *(against or ()))],
             models or [""],
             named_values(inputs or []),
-            allow=[word.strip() for words in allow or [] for word in words.split(",")],
+            allow=allowed_words(allow),
         )
     raise typer.Exit(batch_foreground.conclude(batch, out, as_json))
 

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from swarm_site.cli.running import RunId, find_run
+from swarm_site.cli.history import find_run
+from swarm_site.cli.options import RunId
 from swarm_site.cli.terminal import remark, result
 
 commands = typer.Typer()

@@ -9,18 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from swarm_site.cli.options import AsJson, FileArgument, FormatOption
 from swarm_site.cli.terminal import remark
 
 if TYPE_CHECKING:
     from editor.graph.schema import Document
 
 commands = typer.Typer()
-
-FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A graph, in YAML or JSON.")]
-FormatOption = Annotated[
-    str | None,
-    typer.Option("--format", help="swarm, vibe-trading or easyai. By default the file's keys decide."),
-]
 
 
 @contextmanager
@@ -77,7 +72,7 @@ def check(file: FileArgument, file_format: FormatOption = None) -> None:
 def convert(
     file: FileArgument,
     file_format: FormatOption = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
     mermaid: Annotated[bool, typer.Option("--mermaid", help="Print a Mermaid flowchart.")] = False,
 ) -> None:
     """Print any graph file that we can read as our own YAML."""

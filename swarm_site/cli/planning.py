@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from swarm_site.cli.files import load, refusing
+from swarm_site.cli.options import AsJson
 from swarm_site.cli.terminal import remark
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ def plan(
         Path | None, typer.Option(metavar="FILE", help="A graph to change. It is only read.")
     ] = None,
     model: Annotated[str, typer.Option(help="MODEL, or PROVIDER:MODEL, in place of the default.")] = "",
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Have a model design a graph from your words, and print it as YAML."""
     import asyncio

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from swarm_site.cli.files import refusing
-from swarm_site.cli.running import AsJson
+from swarm_site.cli.options import AsJson
 from swarm_site.cli.terminal import result, result_as_json
 
 commands = typer.Typer()

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from swarm_site.cli.files import FileArgument, FormatOption, load, refusing
-from swarm_site.cli.running import AsJson
+from swarm_site.cli.files import load, refusing
+from swarm_site.cli.options import AsJson, FileArgument, FormatOption
 from swarm_site.cli.terminal import remark, result, result_as_json
 
 if TYPE_CHECKING:

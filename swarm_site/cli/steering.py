@@ -5,7 +5,9 @@ from typing import Annotated
 import typer
 
 from swarm_site.cli.files import refusing
-from swarm_site.cli.running import AsJson, Budget, RunId, UsdBudget, conclude, find_run
+from swarm_site.cli.history import find_run
+from swarm_site.cli.options import AsJson, Budget, RunId, UsdBudget
+from swarm_site.cli.running import conclude
 from swarm_site.cli.terminal import remark
 
 commands = typer.Typer()
