@@ -22,7 +22,7 @@ from editor.api.access import graph_for
 from editor.api.errors import Error, Refusal, parse_body
 from editor.models import Graph
 from runs.api.access import run_for
-from runs.api.tasks import PAGING, page
+from runs.api.paging import PAGING, page
 from runs.llm.errors import ProviderError
 from runs.models import EmbeddingModel, Memory, Shelf
 from runs.replies import Reply, Time

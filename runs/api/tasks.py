@@ -19,6 +19,7 @@ from editor.graph.prompts import TaskResult
 from editor.graph.schema import Document
 from runs import controls
 from runs.api.access import run_for
+from runs.api.paging import PAGE_SIZE, PAGING, page
 from runs.api.runs import SUMMARIES, steer
 from runs.engine.status import TaskStatus
 from runs.inbox import described, waiting_steps
@@ -27,25 +28,10 @@ from runs.replies import OpenQuestion, PersonReply, RunDetail, StepDetail, TaskD
 from runs.tasks.nodes import recorded_changes
 from runs.tasks.single import ballot
 
-PAGE_SIZE = 200
-PAGING = [
-    OpenApiParameter("offset", int),
-    OpenApiParameter("limit", int, description=f"At most {PAGE_SIZE}, which is the default."),
-]
-
 
 class Inbox(BaseModel):
     count: int
     questions: list[OpenQuestion]
-
-
-def page(request: Request) -> slice:
-    def number(name: str, default: int) -> int:
-        text = request.query_params.get(name, "")
-        return int(text) if text.isdecimal() and len(text) < 10 else default
-
-    start = number("offset", 0)
-    return slice(start, start + min(number("limit", PAGE_SIZE), PAGE_SIZE))
 
 
 def with_last_steps(parts: list[TaskPart], steps: QuerySet[Step]) -> list[dict[str, Any]]:
