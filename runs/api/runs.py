@@ -29,6 +29,7 @@ from runs.models.action import actions_on
 from runs.replies import Reply, RunDetail, Time, run_json
 from runs.serving.calls import Claim
 from runs.serving.publishing import Launch, plan_published, publication_of
+from runs.starting import plan_run, queue_run
 from runs.steering import starting, stopped
 from runs.steering.starting import Departure
 from runs.steering.stopped import Stride
@@ -158,7 +159,7 @@ def plan_draft(request: Request, graph: Graph, body: RunRequest) -> Launch:
         require(graph, request.user, Access.EDIT, "run one task on results of your choosing")
     document = completed_for(graph, Document.model_validate(graph.document))
     files = InputFiles.gather(document, body.inputs, request.user)
-    run = controls.plan_run(
+    run = plan_run(
         document,
         body.inputs,
         rehearsal=body.rehearsal,
@@ -171,7 +172,7 @@ def plan_draft(request: Request, graph: Graph, body: RunRequest) -> Launch:
     def launch() -> Run:
         if not body.rehearsal:
             grants.require(document, grants.modes_of(graph))
-        controls.queue_run(run, document, graph.snapshot(document), request.user, files)
+        queue_run(run, document, graph.snapshot(document), request.user, files)
         starting.depart(run, document, body, request.user)
         return run
 

@@ -18,12 +18,12 @@ from editor.graph.schema import Document
 from editor.graph.validation import require_storable
 from editor.models import Graph
 from editor.saved_graphs import completed_for
-from runs import controls
 from runs.api.access import run_for
 from runs.api.runs import SUMMARIES, Budgeted, announce_start, pins_for, steer
 from runs.models import Pin, Run
 from runs.replies import RunDetail
 from runs.reuse.forecast import Forecast, Forecaster, Saving, finished_calls, saving_of, setting_of
+from runs.starting import pin
 from runs.steering import forking, starting, stopped
 from runs.steering.hand_written import hand_written
 from runs.steering.stopped import named_task
@@ -77,7 +77,7 @@ def imagined_run(document: Document, given: dict[str, Any], source: Run, user: A
     files = InputFiles.gather(document, given, user)
     no_files = {variable.name: "" for variable in document.variables if variable.type == "file"}
     run = Run(inputs=sample_inputs(document, given) | no_files | files.records(), rehearsal=source.rehearsal)
-    controls.pin(run, document)
+    pin(run, document)
     return run
 
 

@@ -21,6 +21,7 @@ from runs.engine.status import RunStatus
 from runs.llm.endpoint import ProviderSetupError
 from runs.models import Batch, BatchRow, Run, Turn, Variant
 from runs.pinning import endpoints_for
+from runs.starting import queue_run
 from runs.steering.wishes import steer
 from runs.tools.inputs import InputFiles
 from runs.worker import leases
@@ -153,5 +154,5 @@ def make_run(batch: Batch, row: BatchRow, variant: Variant) -> Run:
         token_budget=settings.SWARM_TOKEN_BUDGET,
     )
     steer(run, passed=[task.id for task in document.tasks if task.breakpoint])  # Or every row would pause.
-    controls.queue_run(run, document, variant.version, batch.started_by, files)
+    queue_run(run, document, variant.version, batch.started_by, files)
     return run

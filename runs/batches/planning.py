@@ -13,9 +13,9 @@ from editor.graph.problems import GraphError, Problem, quoted
 from editor.graph.schema import MAX_BYTES, Document
 from editor.graph.task_types import CheckTask
 from editor.models import GraphVersion
-from runs import controls
 from runs.batches.reading import Table
 from runs.models import Batch, BatchRow, Variant
+from runs.starting import plan_run
 from runs.tools.inputs import InputFiles
 from runs.tools.isolation.parent import isolated
 from runs.tools.registry import ToolError
@@ -133,7 +133,7 @@ def save_batch(
     for candidate in candidates:
         document = candidate.document
         check_rows(table, document, shared)
-        first = controls.plan_run(
+        first = plan_run(
             with_model(document, candidate.model),
             inputs_for(document, shared, table.inputs[0]),
             rehearsal=batch.rehearsal,

@@ -11,13 +11,13 @@ from editor.graph.nesting import working_agents
 from editor.graph.problems import GraphError
 from editor.graph.schema import Document
 from editor.models import GraphVersion
-from runs import controls
 from runs.engine.status import RunStatus, TaskStatus
 from runs.journal.batch import save_tasks
 from runs.models import ByHand, Replay, Run, TaskRun, Upload
 from runs.pinning import REHEARSAL, Pins, pin_name
 from runs.recording.format import RecordedUpload, Recording
 from runs.replay.stored_files import store_contents, stored_files
+from runs.starting import plan_run, queue_run
 from runs.steering.hand_written import hand_written
 from runs.steering.stopped import named_task
 from runs.steering.wishes import steer
@@ -109,7 +109,7 @@ def queue_replay(recording: Recording, document: Document | None, user: Any) -> 
         inputs = {name: value for name, value in recording.inputs.items() if name in names} | uploads
         files = InputFiles.gather(document, inputs, user)
         # As a rehearsal, it is kept from providers, memory, estimates and real runs by every guard that they have.
-        run = controls.plan_run(
+        run = plan_run(
             document,
             inputs,
             rehearsal=True,
@@ -120,7 +120,7 @@ def queue_replay(recording: Recording, document: Document | None, user: Any) -> 
         )
         run.replay = True
         steer_as_recorded(run, document, recording)
-        controls.queue_run(run, document, GraphVersion.objects.file(user, document), user, files)
+        queue_run(run, document, GraphVersion.objects.file(user, document), user, files)
         written = [file for step in recording.steps for file in step.wrote.values()]
         blobs = store_contents(recording, written, f"runs/{run.id}")
     except ToolError as error:

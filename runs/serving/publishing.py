@@ -18,8 +18,8 @@ from editor.graph.schema import Document, Subgraph
 from editor.graph.validation import find_problems
 from editor.models import Graph
 from editor.saved_graphs import completed_for, newer_version
-from runs import controls
 from runs.models import Publication, Run
+from runs.starting import plan_run, queue_run
 from runs.steering.wishes import steer
 from runs.tools import grants
 from runs.tools.inputs import InputFiles
@@ -123,7 +123,7 @@ def plan_published(
 ) -> Launch:
     document = Document.model_validate(publication.version.document)
     files = InputFiles.gather(document, inputs, user)
-    run = controls.plan_run(
+    run = plan_run(
         document, inputs, rehearsal=rehearsal, token_budget=token_budget, usd_budget=usd_budget, files=files
     )
     steer(run, passed=[task.id for task in document.tasks if task.breakpoint])
@@ -133,7 +133,7 @@ def plan_published(
             grants.require(
                 document, grants.modes_of(publication.graph), "Its owner can grant them under Use."
             )
-        controls.queue_run(run, document, publication.version, user, files)
+        queue_run(run, document, publication.version, user, files)
         return run
 
     return launch

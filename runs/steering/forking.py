@@ -6,9 +6,9 @@ from django.db import transaction
 
 from editor.api.errors import Refusal
 from editor.graph.schema import Document
-from runs import controls
 from runs.models import Deed, Run
 from runs.models.action import record
+from runs.starting import plan_run, queue_run
 from runs.steering.hand_written import hand_written
 from runs.steering.starting import fresh_from, given_again
 from runs.steering.stopped import StoppedRun, named_task
@@ -31,7 +31,7 @@ def fork(source: Run, task_id: str, text: str | None, user: Any, *, keep_pins: b
     document, grown = Document.model_validate(source.version.document), StoppedRun(source).document
     inputs = given_again(source, document)
     files = InputFiles.gather(document, inputs, user)
-    run = controls.plan_run(
+    run = plan_run(
         document, inputs, rehearsal=source.rehearsal, files=files, models=source.agent_models, **budgets
     )
     run.source, fresh = source, fresh_from(grown, task_id)
@@ -49,7 +49,7 @@ def fork(source: Run, task_id: str, text: str | None, user: Any, *, keep_pins: b
     )
     if not run.rehearsal:
         grants.require(document, grants.modes_of(source.graph))
-    controls.queue_run(run, document, source.version, user, files)
+    queue_run(run, document, source.version, user, files)
     if text is not None:
         record(run, user, Deed.CORRECTED, task_id)
     return run

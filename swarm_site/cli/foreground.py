@@ -23,6 +23,7 @@ from runs.engine.status import RunStatus, TaskStatus
 from runs.inbox import described, waiting_steps
 from runs.models import Request, Run, TaskRun
 from runs.replies import OpenQuestion, PersonReply
+from runs.starting import plan_run, queue_run
 from runs.steering import forking, starting, stopped
 from runs.steering.starting import Departure
 from runs.tools.grants import allow_for_file
@@ -53,7 +54,7 @@ def start(
     departure: Departure,
 ) -> Run:
     files = InputFiles.gather(document, with_paths(document, inputs), owner)
-    run = controls.plan_run(
+    run = plan_run(
         document, inputs, rehearsal=rehearsal, token_budget=token_budget, usd_budget=usd_budget, files=files
     )
     starting.prepare(run, document, departure, owner, pins={})
@@ -65,7 +66,7 @@ def start(
         version = GraphVersion.objects.file(owner, document)
         if not rehearsal:
             allow_for_file(version, document, allow, owner)
-        controls.queue_run(run, document, version, owner, files)
+        queue_run(run, document, version, owner, files)
         starting.depart(run, document, departure, owner)
         claimed = leases.claim(run.id, channel)
     remark(f"Run {run.id} has started.")

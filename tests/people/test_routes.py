@@ -16,7 +16,6 @@ from rest_framework.test import APIClient
 
 from editor.graph.loading import parse_document
 from editor.models import AgentCard, Graph, Share
-from runs import controls
 from runs.models import (
     AlertRule,
     Artifact,
@@ -30,6 +29,7 @@ from runs.models import (
     ToolServer,
     Upload,
 )
+from runs.starting import plan_run, queue_run
 from runs.tools.blobs import Blobs
 from swarm_site.accounts.credentials import new_token
 from swarm_site.asgi import routes as socket_routes
@@ -110,8 +110,8 @@ def things(people):
     graph = Graph.objects.add(owner, document)
     for name, access in SHARED.items():
         Share.objects.create(graph=graph, user=users[name], access=access)
-    run = controls.plan_run(document, {}, rehearsal=True, token_budget=None)
-    controls.queue_run(run, document, graph.snapshot(), owner)
+    run = plan_run(document, {}, rehearsal=True, token_budget=None)
+    queue_run(run, document, graph.snapshot(), owner)
     question = {"topic": "approval", "text": SECRET, "options": ["approve"]}
     step = Step.objects.create(
         run=run,

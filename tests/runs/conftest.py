@@ -2,7 +2,7 @@ import pytest
 
 from editor.graph.loading import parse_document
 from editor.models import GraphVersion
-from runs import controls
+from runs.starting import plan_run, queue_run
 from tests.graphs import chain
 
 
@@ -12,8 +12,8 @@ def queue(owner):
 
     def queue(document=None):
         document = parse_document(document or chain(2))
-        run = controls.plan_run(document, {}, rehearsal=True, token_budget=None)
-        controls.queue_run(run, document, GraphVersion.objects.file(owner, document), owner)
+        run = plan_run(document, {}, rehearsal=True, token_budget=None)
+        queue_run(run, document, GraphVersion.objects.file(owner, document), owner)
         return run
 
     return queue

@@ -16,6 +16,7 @@ from runs.inbox import waiting_steps
 from runs.llm.errors import ProviderError
 from runs.models import Run
 from runs.replies import PersonReply
+from runs.starting import plan_run, queue_run
 from runs.worker import leases
 from runs.worker.worker import Worker
 from tests.graphs import graph, task
@@ -154,8 +155,8 @@ def test_a_document_ends_as_the_reference_says(seed, transactional_db, owner, pr
     scenario = Scenario(Random(seed))
     monkeypatch.setattr("runs.llm.client.Client", lambda *_: scenario)
     document = parse_document(scenario.document)
-    run = controls.plan_run(document, {}, rehearsal=False, token_budget=None)
-    controls.queue_run(run, document, GraphVersion.objects.file(owner, document), owner)
+    run = plan_run(document, {}, rehearsal=False, token_budget=None)
+    queue_run(run, document, GraphVersion.objects.file(owner, document), owner)
     interruptions = scenario.random.choices([controls.pause, controls.cancel, crash], k=3)
     in_flight_at_crashes = interruptions.count(crash) * scenario.slots
 

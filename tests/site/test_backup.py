@@ -15,8 +15,8 @@ from django.utils import timezone
 from editor.graph.loading import parse_document
 from editor.graph.problems import UserError
 from editor.models import Graph
-from runs import controls
 from runs.models import Batch, BatchRow, Run, Variant
+from runs.starting import plan_run, queue_run
 from runs.tools.blobs import Blobs
 from runs.tools.cleanup import sweep
 from swarm_site.backup.archive import DATABASE, KEY, MANIFEST, Backup, writing
@@ -221,10 +221,10 @@ def test_retention_is_opt_in_and_spares_what_is_still_needed(
     version = Graph.objects.add(owner, document).snapshot()
 
     def run(ended_days_ago, **fields):
-        made = controls.plan_run(document, {}, rehearsal=True, token_budget=None)
+        made = plan_run(document, {}, rehearsal=True, token_budget=None)
         ended = now - timedelta(days=ended_days_ago) if ended_days_ago else None
         vars(made).update(created_at=now - timedelta(days=99), finished_at=ended, **fields)
-        controls.queue_run(made, document, version, owner)
+        queue_run(made, document, version, owner)
         return made
 
     def batch(*runs):
