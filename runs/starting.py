@@ -14,8 +14,8 @@ from editor.graph.validation import find_problems
 from editor.models import GraphVersion
 from runs.journal.batch import save_tasks
 from runs.llm.endpoint import ProviderSetupError
+from runs.llm.pinning import NoProviderError, Pins, endpoints_for, pin_models
 from runs.models import Run, TaskRun
-from runs.pinning import NoProviderError, Pins, endpoints_for, pin_models
 from runs.tools.inputs import InputFiles
 from runs.tools.registry import known_names
 

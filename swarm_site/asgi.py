@@ -12,7 +12,7 @@ from channels.security.websocket import WebsocketDenier  # noqa: E402
 from django.urls import path, re_path  # noqa: E402
 
 from runs.api.later import PatientHandler  # noqa: E402
-from runs.sockets import RunSocket  # noqa: E402
+from runs.api.sockets import RunSocket  # noqa: E402
 from swarm_site.origin import SameOriginOnly  # noqa: E402
 
 routes: list[Any] = [

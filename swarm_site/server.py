@@ -17,7 +17,7 @@ from twisted.internet import defer
 from twisted.internet import reactor as untyped_reactor
 
 from runs.worker.consumer import work_until
-from swarm_site.signin import sign_in_url
+from swarm_site.accounts.signin import sign_in_url
 
 reactor: Any = untyped_reactor  # The module replaces itself with an object, which mypy cannot follow.
 EVERY_ADDRESS = ("0.0.0.0", "::")

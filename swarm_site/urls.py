@@ -7,8 +7,8 @@ from drf_spectacular.views import SpectacularAPIView
 
 from runs.api import chat, mcp
 from swarm_site import errors, openapi, pages
+from swarm_site.accounts.signin import SignInView
 from swarm_site.metrics import metrics
-from swarm_site.signin import SignInView
 
 admin.site.site_header = admin.site.site_title = "Swarm Canvas"
 admin.site.enable_nav_sidebar = False  # On a laptop it pushes the last columns of the run list out of sight.

@@ -13,8 +13,8 @@ from editor.api.access import graph_for
 from editor.api.errors import validated
 from runs.api.access import run_for
 from runs.cost.breakdown import Breakdown, breakdown
+from runs.cost.dashboard import Dashboard, dashboard_of
 from runs.cost.estimate import Estimate, estimate_for
-from runs.dashboard import Dashboard, dashboard_of
 
 
 class DashboardQuery(BaseModel):

@@ -20,9 +20,9 @@ from editor.graph.problems import GraphError, Problem, quoted
 from runs.limits.quota import NO_LIMITS, Limits
 from runs.llm.endpoint import ENVIRONMENT, Endpoint, ProviderSetupError, address_fault
 from runs.llm.errors import ProviderError
+from runs.llm.pinning import REHEARSAL
 from runs.llm.presets import PRESETS, Preset
 from runs.models import Provider
-from runs.pinning import REHEARSAL
 from runs.replies import Reply
 
 if TYPE_CHECKING:

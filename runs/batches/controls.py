@@ -14,8 +14,8 @@ from runs.clock import database_now
 from runs.cost.wording import dollars
 from runs.engine.status import RunStatus
 from runs.llm.endpoint import ProviderSetupError
+from runs.llm.pinning import endpoints_for
 from runs.models import Action, Batch, Deed, Request, Run, Turn
-from runs.pinning import endpoints_for
 
 ACTIVE = (RunStatus.QUEUED, RunStatus.RUNNING)
 FAILED = Q(run__status=RunStatus.FAILED) | ~Q(error="")

@@ -19,8 +19,8 @@ from runs.batches.planning import inputs_for
 from runs.clock import database_now
 from runs.engine.status import RunStatus
 from runs.llm.endpoint import ProviderSetupError
+from runs.llm.pinning import endpoints_for
 from runs.models import Batch, BatchRow, Run, Turn, Variant
-from runs.pinning import endpoints_for
 from runs.starting import queue_run
 from runs.steering.wishes import steer
 from runs.tools.inputs import InputFiles

@@ -8,7 +8,7 @@ from editor.graph.schema import Document
 from editor.models import Graph
 from runs.engine.status import RunStatus
 from runs.llm.endpoint import ProviderSetupError
-from runs.pinning import Pins, pin_models
+from runs.llm.pinning import Pins, pin_models
 
 RUNS_CONSULTED = 20
 

@@ -20,8 +20,8 @@ from runs.llm.answer import Assembly
 from runs.llm.endpoint import Endpoint, ProviderSetupError
 from runs.llm.errors import ProviderError, TransientError
 from runs.llm.gateway import require_whole_answer, retry_delay
+from runs.llm.pinning import NoProviderError, endpoints_for, pin
 from runs.models import Provider
-from runs.pinning import NoProviderError, endpoints_for, pin
 from runs.tasks.shape import Shape
 
 if TYPE_CHECKING:

@@ -22,10 +22,10 @@ from runs.limits.quota import Permit
 from runs.limits.throttle import provider_key
 from runs.llm.answer import Answer, Assembly
 from runs.llm.errors import ProviderError, RateLimitedError, TransientError
+from runs.llm.pinning import pin_name
 from runs.llm.rehearsal import StandIn, placeholder
 from runs.llm.sharing import Sharing
 from runs.models import Step, StepKind
-from runs.pinning import pin_name
 
 if TYPE_CHECKING:
     from runs.llm.client import Client

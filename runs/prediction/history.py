@@ -8,8 +8,8 @@ from uuid import UUID
 
 from django.db import transaction
 
+from runs.llm.pinning import Pins
 from runs.models import TrackRecord
-from runs.pinning import Pins
 
 WINDOW = 10  # Up to this many results weigh the same. After that, older ones fade.
 SPARE_ROWS = 200

@@ -13,7 +13,7 @@ from editor.graph.task_types import ConditionTask, Task
 from runs.engine.plan import Node
 from runs.engine.policies import POLICIES
 from runs.engine.workload import Job, Workload
-from runs.pinning import Pins
+from runs.llm.pinning import Pins
 from runs.prediction.forms import form_of, stages_of
 from runs.prediction.history import UNSEEN, Figures, History, Subject
 from runs.tasks.nodes import nodes_of

@@ -13,8 +13,8 @@ from editor.graph.schema import Document
 from editor.models import GraphVersion
 from runs.engine.status import RunStatus, TaskStatus
 from runs.journal.batch import save_tasks
+from runs.llm.pinning import REHEARSAL, Pins, pin_name
 from runs.models import ByHand, Replay, Run, TaskRun, Upload
-from runs.pinning import REHEARSAL, Pins, pin_name
 from runs.recording.format import RecordedUpload, Recording
 from runs.replay.stored_files import store_contents, stored_files
 from runs.starting import plan_run, queue_run

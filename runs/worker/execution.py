@@ -18,9 +18,9 @@ from runs.limits.passage import Passage
 from runs.limits.throttle import Throttles
 from runs.llm.endpoint import Endpoint
 from runs.llm.gateway import Gateway
+from runs.llm.pinning import endpoints_for
 from runs.llm.sharing import InFlight, Sharing
 from runs.models import Request, Run, Step, TaskPart, TaskRun
-from runs.pinning import endpoints_for
 from runs.prediction.history import History
 from runs.prediction.observing import observations
 from runs.prediction.predictor import Predictor, takes_time

@@ -53,7 +53,7 @@ def login(whose: Whose = "") -> None:
     user = find_account(whose, active=True)
     from django.conf import settings
 
-    from swarm_site.signin import sign_in_url
+    from swarm_site.accounts.signin import sign_in_url
 
     address = settings.SWARM_HOME / "address"
     local = address.read_text() if address.exists() else f"http://127.0.0.1:{DEFAULT_PORT}"

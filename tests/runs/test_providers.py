@@ -4,8 +4,8 @@ import pytest
 
 from editor.graph.loading import parse_document
 from runs.llm.endpoint import ProviderSetupError
+from runs.llm.pinning import pin_models
 from runs.models import Provider
-from runs.pinning import pin_models
 from tests.graphs import chain
 
 KEY = "sk-very-secret-value"
