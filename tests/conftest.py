@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from hypothesis import settings
 from rest_framework.test import APIClient
@@ -72,9 +74,19 @@ def site(shared_site, provider):
     assert "Traceback" not in shared_site.log[logged:]
 
 
+@pytest.fixture(scope="session")
+def empty_home(tmp_path_factory):
+    """Migrated once, since that would be most of the time that a test of a command takes."""
+    first = Installation(tmp_path_factory.mktemp("empty"))
+    assert first.swarm("runs").returncode == 0
+    return first.folder / "home"
+
+
 @pytest.fixture
-def installation(request, tmp_path, provider):
-    """A data folder whose default provider is the scripted one. Nothing is started yet."""
+def installation(request, tmp_path, provider, empty_home):
+    """An empty data folder whose default provider is the scripted one. Nothing is started yet."""
+    if not ON_POSTGRESQL:
+        shutil.copytree(empty_home, tmp_path / "home")
     installation = Installation(tmp_path, provider.environment | database_environment(request))
     yield installation
     installation.close()
