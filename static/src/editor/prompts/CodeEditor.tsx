@@ -41,8 +41,9 @@ const colouring = (faults: string[], expression?: boolean) =>
 /** Left to the browser, text typed over a coloured name gets an inline style, which the page's policy forbids. */
 const typingOver = EditorView.domEventHandlers({
   beforeinput(event, view) {
-    const [range] = event.getTargetRanges();
-    if (event.inputType !== "insertText" || !event.data || !range || range.collapsed) return false;
+    const selected = getSelection();
+    if (event.inputType !== "insertText" || !event.data || !selected || selected.isCollapsed) return false;
+    const range = selected.getRangeAt(0);
     const from = view.posAtDOM(range.startContainer, range.startOffset);
     const insert = view.state.toText(event.data);
     view.dispatch({
