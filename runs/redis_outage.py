@@ -1,5 +1,6 @@
 """Redis holds nothing that must last, so work goes on without it."""
 
+import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
@@ -20,10 +21,17 @@ async def unless_redis_is_down(
     global _resting_until
     if time.monotonic() < _resting_until and not always_try:
         return None
+    task = asyncio.current_task()
+    assert task
+    cancellations = task.cancelling()
     try:
-        return await call(*arguments)
+        result: T | None = await call(*arguments)
     except (RedisError, OSError) as error:
         if time.monotonic() > _resting_until + 10 * REST_SECONDS or not _resting_until:
             logger.error("Redis does not answer (%s). Work goes on without it, and without live text.", error)
         _resting_until = time.monotonic() + REST_SECONDS
-        return None
+        result = None
+    # The Redis client can swallow a cancellation, and whoever was told to stop would then go on for ever.
+    if task.cancelling() > cancellations:
+        raise asyncio.CancelledError
+    return result

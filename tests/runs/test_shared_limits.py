@@ -8,6 +8,8 @@ import pytest
 from runs import redis_outage
 from runs.limits import shared
 from runs.limits.quota import Limits, Permit
+from swarm_site.redis_layer import HintLayer
+from swarm_site.services import REDIS_OPTIONS
 from tests.services import free_port
 
 
@@ -56,3 +58,20 @@ async def test_without_redis_each_worker_keeps_to_its_part(quotas):
     verdicts = [await quota.take(Permit(), limits) for _ in range(3)]
     assert verdicts[:2] == [None, None]
     assert verdicts[2].why == "at its limit of 2 at once for this worker, while Redis is down"
+
+
+async def test_a_task_that_is_cancelled_while_it_talks_to_redis_stops(redis):
+    layer = HintLayer(hosts=[{"address": f"redis://127.0.0.1:{redis.port}", **REDIS_OPTIONS}])
+
+    async def chatter():
+        for _ in range(50):
+            await layer.group_add("watchers", await layer.new_channel())
+
+    for turns in range(1, 40):
+        task = asyncio.create_task(chatter())
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        task.cancel()
+        await asyncio.wait([task])
+        assert task.cancelled()
+    await layer.flush()
