@@ -1,16 +1,16 @@
 import { useMutation } from "@tanstack/react-query";
-import { Bell, BellOff, Ellipsis, Pencil, Plus, Trash2 } from "lucide-react";
+import { Bell, BellOff, Plus } from "lucide-react";
 import { useState } from "react";
 import { api } from "../api/client";
 import { refresh, useGet } from "../api/queries";
 import { Page } from "../app/Page";
 import { type GraphListing, titleOfGraph } from "../home/graphs";
-import { Button, IconButton } from "../ui/Button";
-import { Dialog } from "../ui/Dialog";
+import { Button } from "../ui/Button";
+import { ConnectionRow } from "../ui/ConnectionRow";
 import { EmptyState } from "../ui/EmptyState";
 import { Fold } from "../ui/Fold";
 import { Loaded } from "../ui/Loading";
-import { Menu, MenuItem, MenuSeparator } from "../ui/Menu";
+import { MenuItem } from "../ui/Menu";
 import { Notice } from "../ui/Notice";
 import { toastError } from "../ui/toasts";
 import { ALERTS, type AlertRule, type Delivery, describeCondition } from "./alerts";
@@ -19,8 +19,7 @@ import { RuleDialog } from "./RuleDialog";
 import "./alerts.css";
 
 function RuleRow({ rule, graphs }: { rule: AlertRule; graphs: GraphListing[] }) {
-  const [dialog, setDialog] = useState<"edit" | "remove">();
-  const close = () => setDialog(undefined);
+  const [isEditing, setEditing] = useState(false);
   const { id, name, graph_id, condition, enabled, host, last_delivery } = rule;
   const path = `${ALERTS}${id}/`;
   const outcome = { onSuccess: () => refresh(ALERTS), onError: toastError };
@@ -32,38 +31,33 @@ function RuleRow({ rule, graphs }: { rule: AlertRule; graphs: GraphListing[] }) 
   });
   const edit = () => {
     test.reset();
-    setDialog("edit");
+    setEditing(true);
   };
   const graph = graphs.find((each) => each.id === graph_id);
   const where = graph ? titleOfGraph(graph) : graph_id ? "A graph that is gone" : "Every graph";
 
   return (
-    <li className="stack alert-rule">
-      <div className="row">
-        <div className="grow">
-          <div className="row wrap">
-            <h2>{name}</h2>
-            {!enabled && <span className="badge">Off</span>}
-            {last_delivery && <DeliveryBadge delivery={last_delivery} />}
-          </div>
-          <p className="muted small">{[describeCondition(condition), where, `To ${host}`].join(" · ")}</p>
-        </div>
-        <Button busy={test.isPending} onClick={() => test.mutate()}>
-          Test
-        </Button>
-        <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${name}`} />}>
-          <MenuItem icon={Pencil} onSelect={edit}>
-            Edit
-          </MenuItem>
+    <ConnectionRow
+      name={name}
+      badges={
+        <>
+          {!enabled && <span className="badge">Off</span>}
+          {last_delivery && <DeliveryBadge delivery={last_delivery} />}
+        </>
+      }
+      facts={[describeCondition(condition), where, `To ${host}`]}
+      test={test}
+      menu={{
+        onEdit: edit,
+        items: (
           <MenuItem icon={enabled ? BellOff : Bell} onSelect={() => toggle.mutate()}>
             {enabled ? "Turn off" : "Turn on"}
           </MenuItem>
-          <MenuSeparator />
-          <MenuItem icon={Trash2} danger onSelect={() => setDialog("remove")}>
-            Remove
-          </MenuItem>
-        </Menu>
-      </div>
+        ),
+        remove,
+        removalWarning: "Its address, secret and deliveries are erased.",
+      }}
+    >
       {test.data && (
         <Notice tone={test.data.status === "delivered" ? "success" : "danger"}>
           {test.data.attempts[0]?.text}
@@ -72,23 +66,8 @@ function RuleRow({ rule, graphs }: { rule: AlertRule; graphs: GraphListing[] }) 
       <Fold title="Deliveries">
         <DeliveryLog ruleId={id} />
       </Fold>
-      {dialog === "edit" && <RuleDialog saved={rule} graphs={graphs} onClose={close} />}
-      {dialog === "remove" && (
-        <Dialog
-          title={`Remove ${name}?`}
-          description="Its address, secret and deliveries are erased."
-          onClose={close}
-          footer={
-            <>
-              <Button onClick={close}>Keep it</Button>
-              <Button variant="danger" busy={remove.isPending} onClick={() => remove.mutate()}>
-                Remove
-              </Button>
-            </>
-          }
-        />
-      )}
-    </li>
+      {isEditing && <RuleDialog saved={rule} graphs={graphs} onClose={() => setEditing(false)} />}
+    </ConnectionRow>
   );
 }
 

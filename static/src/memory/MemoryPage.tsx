@@ -8,7 +8,7 @@ import type { Schemas } from "../api/types";
 import { setAddress, useAddress } from "../app/address";
 import { Page } from "../app/Page";
 import { Button } from "../ui/Button";
-import { Dialog } from "../ui/Dialog";
+import { ConfirmDialog } from "../ui/ConfirmDialog";
 import { EmptyState } from "../ui/EmptyState";
 import { SearchInput, Select } from "../ui/Field";
 import { formatNumber } from "../ui/format";
@@ -83,18 +83,13 @@ function Memories({ shelves, shelf }: { shelves: Shelf[]; shelf: Shelf }) {
         )}
       </Loaded>
       {isForgetting && (
-        <Dialog
+        <ConfirmDialog
           title={`Forget everything from ${shelf.graph_title}?`}
           description="Its next run starts with nothing to recall. Its runs are kept. This cannot be undone."
           onClose={close}
-          footer={
-            <>
-              <Button onClick={close}>Keep them</Button>
-              <Button variant="danger" busy={forgetAll.isPending} onClick={() => forgetAll.mutate()}>
-                Forget all
-              </Button>
-            </>
-          }
+          verb="Forget all"
+          keep="Keep them"
+          action={forgetAll}
         />
       )}
     </>

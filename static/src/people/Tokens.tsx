@@ -5,6 +5,7 @@ import { api } from "../api/client";
 import { refresh } from "../api/queries";
 import type { Schemas } from "../api/types";
 import { Button } from "../ui/Button";
+import { ConfirmDialog } from "../ui/ConfirmDialog";
 import { copyText } from "../ui/CopyButton";
 import { Dialog } from "../ui/Dialog";
 import { Field, Input, Select } from "../ui/Field";
@@ -93,18 +94,12 @@ function TokenRow({ token: { start, name, created_at, expires_at } }: { token: T
         Revoke
       </Button>
       {isAsking && (
-        <Dialog
+        <ConfirmDialog
           title={`Revoke ${label}?`}
           description="Whatever uses it is refused from now on. This cannot be undone."
           onClose={() => setAsking(false)}
-          footer={
-            <>
-              <Button onClick={() => setAsking(false)}>Keep it</Button>
-              <Button variant="danger" busy={revoke.isPending} onClick={() => revoke.mutate()}>
-                Revoke
-              </Button>
-            </>
-          }
+          verb="Revoke"
+          action={revoke}
         />
       )}
     </li>

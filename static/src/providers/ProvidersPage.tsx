@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { Ellipsis, Pencil, Plug, Plus, Star, Trash2 } from "lucide-react";
+import { Plug, Plus, Star } from "lucide-react";
 import { useState } from "react";
 import { api } from "../api/client";
 import { refresh } from "../api/queries";
@@ -7,11 +7,11 @@ import { setAddress, useAddress } from "../app/address";
 import { Page } from "../app/Page";
 import { currentUser } from "../app/session";
 import { Prices } from "../cost/Prices";
-import { Button, IconButton } from "../ui/Button";
-import { Dialog } from "../ui/Dialog";
+import { Button } from "../ui/Button";
+import { ConnectionRow } from "../ui/ConnectionRow";
 import { EmptyState } from "../ui/EmptyState";
 import { Loaded } from "../ui/Loading";
-import { Menu, MenuItem, MenuSeparator } from "../ui/Menu";
+import { MenuItem } from "../ui/Menu";
 import { toastError } from "../ui/toasts";
 import { TestOutcome, useConnectionTest } from "./connectionTest";
 import { PresetDialog } from "./PresetDialog";
@@ -27,8 +27,7 @@ import {
 import "./providers.css";
 
 function ProviderRow({ provider, preset }: { provider: Provider; preset?: Preset }) {
-  const [dialog, setDialog] = useState<"edit" | "remove">();
-  const close = () => setDialog(undefined);
+  const [isEditing, setEditing] = useState(false);
   const test = useConnectionTest();
   const defaultIsFixed = environmentDecides(useProviders().data ?? []);
   const path = providerPath(provider.name);
@@ -38,63 +37,45 @@ function ProviderRow({ provider, preset }: { provider: Provider; preset?: Preset
     ...afterChange,
   });
   const remove = useMutation({ mutationFn: () => api.delete(path), ...afterChange });
+  const menu = {
+    onEdit: () => setEditing(true),
+    items: (
+      <MenuItem
+        icon={Star}
+        disabled={provider.is_default || defaultIsFixed}
+        onSelect={() => makeDefault.mutate()}
+      >
+        Make default
+      </MenuItem>
+    ),
+    remove,
+    removalWarning: "Its key is erased. Agents that name it cannot run until you add it again.",
+  };
 
   return (
-    <li className="stack provider">
-      <div className="row">
-        <div className="grow">
-          <div className="row wrap">
-            <h2>{provider.name}</h2>
-            {provider.is_default && <span className="badge accent">Default</span>}
-            {provider.from_environment && <span className="badge">Set by environment variables</span>}
-          </div>
-          <p className="muted small">
-            {provider.base_url} · {provider.default_model || "no default model"} ·{" "}
-            {provider.has_key ? "key set" : "no key"}
-          </p>
-        </div>
-        {currentUser.is_staff && (
-          <Button busy={test.isPending} onClick={() => test.mutate({ name: provider.name })}>
-            Test
-          </Button>
-        )}
-        {currentUser.is_staff && !provider.from_environment && (
-          <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${provider.name}`} />}>
-            <MenuItem icon={Pencil} onSelect={() => setDialog("edit")}>
-              Edit
-            </MenuItem>
-            <MenuItem
-              icon={Star}
-              disabled={provider.is_default || defaultIsFixed}
-              onSelect={() => makeDefault.mutate()}
-            >
-              Make default
-            </MenuItem>
-            <MenuSeparator />
-            <MenuItem icon={Trash2} danger onSelect={() => setDialog("remove")}>
-              Remove
-            </MenuItem>
-          </Menu>
-        )}
-      </div>
+    <ConnectionRow
+      name={provider.name}
+      badges={
+        <>
+          {provider.is_default && <span className="badge accent">Default</span>}
+          {provider.from_environment && <span className="badge">Set by environment variables</span>}
+        </>
+      }
+      facts={[
+        provider.base_url,
+        provider.default_model || "no default model",
+        provider.has_key ? "key set" : "no key",
+      ]}
+      test={
+        currentUser.is_staff
+          ? { isPending: test.isPending, mutate: () => test.mutate({ name: provider.name }) }
+          : undefined
+      }
+      menu={currentUser.is_staff && !provider.from_environment ? menu : undefined}
+    >
       <TestOutcome test={test} />
-      {dialog === "edit" && <ProviderDialog saved={provider} preset={preset} onClose={close} />}
-      {dialog === "remove" && (
-        <Dialog
-          title={`Remove ${provider.name}?`}
-          description="Its key is erased. Agents that name it cannot run until you add it again."
-          onClose={close}
-          footer={
-            <>
-              <Button onClick={close}>Keep it</Button>
-              <Button variant="danger" busy={remove.isPending} onClick={() => remove.mutate()}>
-                Remove
-              </Button>
-            </>
-          }
-        />
-      )}
-    </li>
+      {isEditing && <ProviderDialog saved={provider} preset={preset} onClose={() => setEditing(false)} />}
+    </ConnectionRow>
   );
 }
 

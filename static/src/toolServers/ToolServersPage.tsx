@@ -1,17 +1,16 @@
 import { useMutation } from "@tanstack/react-query";
-import { Ellipsis, Pencil, Plus, Trash2, Wrench } from "lucide-react";
+import { Plus, Wrench } from "lucide-react";
 import { useState } from "react";
 import { api } from "../api/client";
 import { refresh, useGet } from "../api/queries";
 import { Page } from "../app/Page";
 import { currentUser } from "../app/session";
-import { Button, IconButton } from "../ui/Button";
-import { Dialog } from "../ui/Dialog";
+import { Button } from "../ui/Button";
+import { ConnectionRow } from "../ui/ConnectionRow";
 import { EmptyState } from "../ui/EmptyState";
 import { Fold } from "../ui/Fold";
 import { plural } from "../ui/format";
 import { Loaded } from "../ui/Loading";
-import { Menu, MenuItem, MenuSeparator } from "../ui/Menu";
 import { Notice } from "../ui/Notice";
 import { toastError } from "../ui/toasts";
 import { ToolList } from "./ToolList";
@@ -20,8 +19,7 @@ import { KINDS, TOOL_SERVERS, type ToolServer } from "./toolServers";
 import "./toolServers.css";
 
 function ServerRow({ server }: { server: ToolServer }) {
-  const [dialog, setDialog] = useState<"edit" | "remove">();
-  const close = () => setDialog(undefined);
+  const [isEditing, setEditing] = useState(false);
   const { id, name, kind, address, secret_names, tools } = server;
   const path = `${TOOL_SERVERS}${id}/`;
   const onSuccess = () => refresh("tool");
@@ -31,32 +29,21 @@ function ServerRow({ server }: { server: ToolServer }) {
   const remove = useMutation({ mutationFn: () => api.delete(path), onSuccess, onError: toastError });
   const edit = () => {
     test.reset();
-    setDialog("edit");
+    setEditing(true);
   };
 
   return (
-    <li className="stack tool-server">
-      <div className="row">
-        <div className="grow">
-          <div className="row wrap">
-            <h2>{name}</h2>
-            <span className="badge">{KINDS[kind].label}</span>
-          </div>
-          <p className="muted small">{[address, ...secret_names.map((each) => `${each} set`)].join(" · ")}</p>
-        </div>
-        <Button busy={test.isPending} onClick={() => test.mutate()}>
-          Test
-        </Button>
-        <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${name}`} />}>
-          <MenuItem icon={Pencil} onSelect={edit}>
-            Edit
-          </MenuItem>
-          <MenuSeparator />
-          <MenuItem icon={Trash2} danger onSelect={() => setDialog("remove")}>
-            Remove
-          </MenuItem>
-        </Menu>
-      </div>
+    <ConnectionRow
+      name={name}
+      badges={<span className="badge">{KINDS[kind].label}</span>}
+      facts={[address, ...secret_names.map((each) => `${each} set`)]}
+      test={test}
+      menu={{
+        onEdit: edit,
+        remove,
+        removalWarning: "Its secrets are erased, and agents cannot use its tools until you add it again.",
+      }}
+    >
       {test.isSuccess && <Notice tone="success">It works, and its list of tools is up to date.</Notice>}
       {test.error && (
         <div className="server-verdict">
@@ -66,23 +53,8 @@ function ServerRow({ server }: { server: ToolServer }) {
       <Fold title={plural(tools.length, "tool")}>
         <ToolList tools={tools} />
       </Fold>
-      {dialog === "edit" && <ToolServerDialog saved={server} onClose={close} />}
-      {dialog === "remove" && (
-        <Dialog
-          title={`Remove ${name}?`}
-          description="Its secrets are erased, and agents cannot use its tools until you add it again."
-          onClose={close}
-          footer={
-            <>
-              <Button onClick={close}>Keep it</Button>
-              <Button variant="danger" busy={remove.isPending} onClick={() => remove.mutate()}>
-                Remove
-              </Button>
-            </>
-          }
-        />
-      )}
-    </li>
+      {isEditing && <ToolServerDialog saved={server} onClose={() => setEditing(false)} />}
+    </ConnectionRow>
   );
 }
 
