@@ -6,6 +6,7 @@ import { placeMissing } from "../graph/layout";
 import { merge } from "../graph/merge";
 import { topologyOf } from "../graph/topology";
 import { announce } from "../ui/announcer";
+import { formatNumber } from "../ui/format";
 import { toast } from "../ui/toasts";
 
 const MOST_STEPS = 200;
@@ -102,7 +103,7 @@ export function edit(label: string, change: (document: Document) => Document, op
   const changed = change(before);
   if (changed === before) return true;
   if (changed.tasks.length > MOST_TASKS) {
-    toast(`A graph holds at most ${MOST_TASKS.toLocaleString("en")} tasks.`, { tone: "danger" });
+    toast(`A graph holds at most ${formatNumber(MOST_TASKS)} tasks.`, { tone: "danger" });
     return false;
   }
   const topology = topologyOf(before.tasks);

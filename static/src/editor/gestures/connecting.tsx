@@ -54,7 +54,7 @@ function aim(from: Port, pointer: Point) {
   };
 }
 
-export function DraftConnection({ fromHandle, fromX, fromY, pointer }: ConnectionLineComponentProps) {
+function DraftConnection({ fromHandle, fromX, fromY, pointer }: ConnectionLineComponentProps) {
   const [left, top, zoom] = useViewportStore((viewport) => viewport.transform);
   const at = { x: (pointer.x - left) / zoom, y: (pointer.y - top) / zoom };
   const aimed = aim(fromHandle, at);

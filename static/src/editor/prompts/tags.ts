@@ -1,6 +1,6 @@
 /** Finds Jinja's tags for colouring and completion. The server alone decides what a template means. */
 
-export interface Span {
+interface Span {
   from: number;
   to: number;
 }

@@ -21,7 +21,7 @@ export function isRepair(step: Step, steps: Step[]) {
   return Boolean(before && !before.result?.tool_calls);
 }
 
-export const isCondensing = ({ key }: Step) => CONDENSING.test(key);
+const isCondensing = ({ key }: Step) => CONDENSING.test(key);
 
 export const lastCall = (steps: Step[]) => steps.findLast(turnOf) ?? steps.findLast(isCondensing);
 

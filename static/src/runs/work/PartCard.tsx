@@ -20,7 +20,7 @@ export function usePartStatus() {
   };
 }
 
-export function PartBadge({ part }: { part: Pick<Part, "status"> }) {
+function PartBadge({ part }: { part: Pick<Part, "status"> }) {
   return <StatusBadge status={usePartStatus()(part)} />;
 }
 

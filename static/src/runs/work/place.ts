@@ -1,4 +1,5 @@
 import type { Document, Task, TaskOf, TaskType } from "../../graph/document";
+import { formatNumber } from "../../ui/format";
 import type { Part, PartName, TaskDetail } from "../run";
 
 /** What a task, or a part of one, is made of. Loops wrap a type: a map holds repeats, which hold votes. */
@@ -54,7 +55,7 @@ export function nameOf({ kind, title, details: { round, index, member } }: PartN
     assignment: `${title}, by ${member}`,
     question: `Question in round ${round}`,
     answer: "Final answer",
-    item: `Item ${(Number(index) + 1).toLocaleString("en")}`,
+    item: `Item ${formatNumber(Number(index) + 1)}`,
   };
   return names[kind] ?? title;
 }
