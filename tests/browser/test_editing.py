@@ -17,24 +17,26 @@ def test_a_graph_is_built_with_the_keyboard_alone(page, site):
     editor = Editor.open(page, site, {"name": "blank", "tasks": []})
     editor.press("n", "Enter")
     page.keyboard.type("Lens and scenes")  # Each of these letters is a shortcut on the canvas.
-    editor.press("Escape", "n", "n")
+    editor.press("Escape")
+    editor.card("Lens_and_scenes").wait_for()
+    editor.press("n", "n")
     pick(editor, "c", "Lens")
-    expect(editor.announcer).to_contain_text("task_1 → task_2 → task_3 → task_1")
+    expect(editor.announcer).to_contain_text("Lens_and_scenes → task_1 → task_2 → Lens_and_scenes")
     editor.press("ArrowLeft", "ArrowLeft")
     expect(editor.announcer).to_have_text("Lens and scenes")
-    pick(editor, "c", "task_3")
-    pick(editor, "Shift+C", "task_2")
+    pick(editor, "c", "task_2")
+    pick(editor, "Shift+C", "task_1")
     pick(editor, "ControlOrMeta+k", "unconnected")
     assert editor.saved_parents() == {
+        "Lens_and_scenes": [],
         "task_1": [],
-        "task_2": [],
-        "task_3": ["task_2", "task_1"],
-        "task_4": [],
+        "task_2": ["task_1", "Lens_and_scenes"],
+        "task_3": [],
     }
 
-    before = editor.saved_tasks("position")["task_4"]
+    before = editor.saved_tasks("position")["task_3"]
     editor.press("Alt+ArrowDown")
-    assert editor.saved_tasks("position")["task_4"] == {"x": before["x"], "y": before["y"] + 20}
+    assert editor.saved_tasks("position")["task_3"] == {"x": before["x"], "y": before["y"] + 20}
 
 
 def test_keys_that_an_input_method_is_using_do_nothing_else(page, site):
