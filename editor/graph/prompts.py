@@ -114,7 +114,7 @@ class Prompter:
         self.document, self.inputs, self.results = document, inputs, results
         self.tasks = {task.id: task for task in as_seen(document.tasks)}
         self._templates: dict[str, Template] = {}
-        self._files = {variable.name for variable in document.variables if variable.type == "file"}
+        self._files = document.file_variables()
         self._on_file_read = on_file_read
 
     def prompt(self, task: Task, template: str, names: Names = NO_NAMES) -> str:

@@ -114,6 +114,9 @@ class Document(Part):
     def subgraph(self, name: str) -> "Document | None":
         return next((each.document for each in self.subgraphs if each.document.name == name), None)
 
+    def file_variables(self) -> set[str]:
+        return {variable.name for variable in self.variables if variable.type == "file"}
+
     def as_json(self) -> dict[str, Any]:
         """The one stored and exported form, which leaves out defaults."""
         return {"format_version": FORMAT_VERSION, **self.model_dump(mode="json", exclude_defaults=True)}

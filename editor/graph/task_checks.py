@@ -94,7 +94,7 @@ class TaskChecks:
                     "unknown_input",
                     f"gives {quoted(name)}, which {quoted(task.graph)} does not take.{hint}",
                 )
-        files = {variable.name for variable in self.document.variables if variable.type == "file"}
+        files = self.document.file_variables()
         for variable in inner.variables:
             given = str(task.inputs.get(variable.name, ""))
             if variable.type == "file" and (given or variable.default_value):

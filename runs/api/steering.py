@@ -75,7 +75,7 @@ def latest_source(graph: Graph) -> Run | None:
 def imagined_run(document: Document, given: dict[str, Any], source: Run, user: Any) -> Run:
     """A draft with problems, or with an input still to be typed, has stale tasks all the same."""
     files = InputFiles.gather(document, given, user)
-    no_files = {variable.name: "" for variable in document.variables if variable.type == "file"}
+    no_files = dict.fromkeys(document.file_variables(), "")
     run = Run(inputs=sample_inputs(document, given) | no_files | files.records(), rehearsal=source.rehearsal)
     pin(run, document)
     return run

@@ -14,7 +14,7 @@ from runs.tasks.scope import Scope
 async def run_subgraph(scope: Scope, task: SubgraphTask) -> TaskResult:
     document = scope.graph.document.subgraph(task.graph)
     assert document, "Validation has checked that the document carries it."
-    files = {variable.name for variable in document.variables if variable.type == "file"}
+    files = document.file_variables()
     given = {
         name: scope.graph.prompter.inputs[bare_expression(value).strip()]
         if name in files

@@ -76,7 +76,7 @@ def start(
 
 def with_paths(document: Document, inputs: dict[str, str]) -> dict[str, str | Path]:
     """Only a file variable reads a file, so that text which happens to start with @ can send none to a model."""
-    files = {variable.name for variable in document.variables if variable.type == "file"}
+    files = document.file_variables()
     paths = {name: os.path.expanduser(value[1:]) for name, value in inputs.items() if value.startswith("@")}  # noqa: PTH111
     for name in paths.keys() - files:
         if os.path.isfile(paths[name]):  # noqa: PTH113 - Path raises for text that is too long to be a name
