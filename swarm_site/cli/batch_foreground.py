@@ -3,7 +3,6 @@
 import asyncio
 import importlib
 import io
-import signal
 import sys
 import time
 from contextlib import suppress
@@ -29,6 +28,7 @@ from runs.worker import leases
 from runs.worker.worker import BUSY_POLL_SECONDS, Worker, new_channel
 from swarm_site.bootstrap import installation_owner
 from swarm_site.cli.foreground import with_paths
+from swarm_site.cli.interrupts import PAUSING, catch_interrupts, release_interrupts
 from swarm_site.cli.running import STOPPED_SHORT
 from swarm_site.cli.terminal import remark, result, result_as_json
 
@@ -97,20 +97,17 @@ def progress(batch_id: UUID) -> str:
 
 
 async def advance(batch_id: UUID) -> None:
-    worker, loop = Worker(new_channel(), background=False), asyncio.get_running_loop()
+    worker = Worker(new_channel(), background=False)
     call, reported = worker.writer.call, time.monotonic()
     interrupts: list[bool] = []
     held: dict[UUID, asyncio.Task[None]] = {}
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(interrupts.append, True))
+    catch_interrupts(partial(interrupts.append, True))
     try:
         obeyed = 0
         while len(held) > 0 or await call(partial(is_going, batch_id)):
             if len(interrupts) > obeyed:
                 if not obeyed:
-                    remark(
-                        "Pausing once the calls in flight have finished. Press Ctrl-C again to cut them off."
-                    )
+                    remark(PAUSING)
                 obeyed = len(interrupts)
                 await call(partial(pause_if_going, batch_id))
                 worker.stop_runs(at_once=obeyed > 1)
@@ -127,8 +124,7 @@ async def advance(batch_id: UUID) -> None:
                 reported = time.monotonic()
                 remark(await call(partial(progress, batch_id)))
     finally:
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, signal.SIG_DFL)
+        release_interrupts()
         await call(partial(let_go, batch_id))
         await worker.close()
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from swarm_site.cli.files import load, refusing
+from swarm_site.cli.history import only_match
 from swarm_site.cli.options import (
     Allow,
     AsJson,
@@ -15,7 +16,7 @@ from swarm_site.cli.options import (
     allowed_words,
     named_values,
 )
-from swarm_site.cli.terminal import remark, result
+from swarm_site.cli.terminal import result
 
 if TYPE_CHECKING:
     from runs.models import Batch
@@ -132,9 +133,4 @@ def find_batch(start_of_id: str) -> "Batch":
     bootstrap()
     from runs.models import Batch
 
-    found = list(Batch.objects.with_names().filter(id__istartswith=start_of_id.strip())[:2])
-    if len(found) != 1:
-        who = "Several batches have" if found else "No batch has"
-        remark(f"{who} an id that starts {start_of_id!r}. See `swarm batch list`.")
-        raise typer.Exit(2)
-    return found[0]
+    return only_match(Batch.objects.with_names(), start_of_id, "batch", "batches", listing="swarm batch list")

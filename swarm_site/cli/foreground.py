@@ -3,7 +3,6 @@
 import asyncio
 import importlib
 import os
-import signal
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -31,6 +30,7 @@ from runs.tools.inputs import InputFiles
 from runs.worker import leases
 from runs.worker.worker import BUSY_POLL_SECONDS, Worker, new_channel
 from swarm_site.bootstrap import installation_owner
+from swarm_site.cli.interrupts import PAUSING, catch_interrupts, release_interrupts
 from swarm_site.cli.terminal import remark
 
 if TYPE_CHECKING:
@@ -173,20 +173,19 @@ def is_going(run_id: UUID) -> bool:
 
 async def advance(run_id: UUID, channel: str, claimed: Run | None) -> None:
     """Return once the run has stopped. While another process holds it, wait for it to finish or to die."""
-    worker, loop = Worker(channel, background=False, on_move=report), asyncio.get_running_loop()
+    worker = Worker(channel, background=False, on_move=report)
     interrupts: list[asyncio.Task[None]] = []
 
     async def interrupt(*, at_once: bool) -> None:
         if not at_once:
-            remark("Pausing once the calls in flight have finished. Press Ctrl-C again to cut them off.")
+            remark(PAUSING)
         await worker.writer.call(partial(pause_if_going, run_id))
         worker.stop_runs(at_once=at_once)
 
     def on_signal() -> None:
         interrupts.append(asyncio.create_task(interrupt(at_once=bool(interrupts))))
 
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(on_signal))
+    catch_interrupts(on_signal)
     try:
         while claimed or (len(interrupts) < 2 and await worker.writer.call(partial(is_going, run_id))):
             claimed = claimed or await worker.writer.call(partial(leases.claim, run_id, channel))
@@ -194,6 +193,5 @@ async def advance(run_id: UUID, channel: str, claimed: Run | None) -> None:
             claimed = None
         await asyncio.gather(*interrupts)
     finally:
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, signal.SIG_DFL)
+        release_interrupts()
         await worker.close()

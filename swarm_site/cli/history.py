@@ -1,6 +1,6 @@
 """Commands that find and show past runs."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
@@ -8,12 +8,15 @@ from swarm_site.cli.options import AsJson, RunId
 from swarm_site.cli.terminal import remark, result, result_as_json
 
 if TYPE_CHECKING:
+    from django.db.models import Model, QuerySet
+
     from runs.models import Run
     from runs.replies import RunListing
 
 commands = typer.Typer()
 
 SEARCH_LIMIT = 50
+Row = TypeVar("Row", bound="Model")
 
 
 @commands.command()
@@ -75,10 +78,13 @@ def find_run(start_of_id: str) -> "Run":
     bootstrap()
     from runs.models import Run
 
-    found = list(Run.objects.with_names().filter(id__istartswith=start_of_id.strip())[:2])
+    return only_match(Run.objects.with_names(), start_of_id, "run", "runs", listing="swarm runs")
+
+
+def only_match(rows: "QuerySet[Row]", start_of_id: str, one: str, many: str, *, listing: str) -> Row:
+    found = list(rows.filter(id__istartswith=start_of_id.strip())[:2])
     if len(found) != 1:
-        remark(
-            f"{'Several runs have' if found else 'No run has'} an id that starts {start_of_id!r}. See `swarm runs`."
-        )
+        who = f"Several {many} have" if found else f"No {one} has"
+        remark(f"{who} an id that starts {start_of_id!r}. See `{listing}`.")
         raise typer.Exit(2)
     return found[0]
