@@ -12,7 +12,7 @@ import django
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError
 
-from swarm_site.home import home_path
+from swarm_site.config.home import home_path
 
 if TYPE_CHECKING:
     from django.contrib.auth.models import User

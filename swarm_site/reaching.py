@@ -7,8 +7,8 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 
-from swarm_site.home import setup_lock
-from swarm_site.services import REDIS_OPTIONS
+from swarm_site.config.home import setup_lock
+from swarm_site.config.services import REDIS_OPTIONS
 
 SETUP_LOCK = 0x5357_4152
 

@@ -5,11 +5,11 @@ import environ
 from csp.constants import NONCE, NONE, SELF
 
 from editor.graph.schema import MAX_BYTES
-from swarm_site import proxy, services
-from swarm_site.environment import dollar_amount, limit, whole_number
-from swarm_site.home import data_folder
-from swarm_site.monitoring import *  # noqa: F403
-from swarm_site.proxy import *  # noqa: F403
+from swarm_site.config import proxy, services
+from swarm_site.config.environment import dollar_amount, limit, whole_number
+from swarm_site.config.home import data_folder
+from swarm_site.config.monitoring import *  # noqa: F403
+from swarm_site.config.proxy import *  # noqa: F403
 
 django_stubs_ext.monkeypatch()  # Lets annotations such as ModelAdmin[Run] be evaluated.
 env = environ.Env()

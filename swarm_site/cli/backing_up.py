@@ -68,7 +68,7 @@ def restore(
     """Restore a backup into this installation's database, be that SQLite or PostgreSQL."""
     from swarm_site.backup.archive import Backup
     from swarm_site.bootstrap import naming_faults, set_up_django
-    from swarm_site.home import data_folder, secret_key
+    from swarm_site.config.home import data_folder, secret_key
 
     with refusing():
         source = Backup(file)

@@ -8,8 +8,8 @@ import pytest
 from runs import redis_outage
 from runs.limits import shared
 from runs.limits.quota import Limits, Permit
+from swarm_site.config.services import REDIS_OPTIONS
 from swarm_site.redis_layer import HintLayer
-from swarm_site.services import REDIS_OPTIONS
 from tests.services import free_port
 
 

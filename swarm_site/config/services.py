@@ -10,8 +10,8 @@ from typing import Any
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from swarm_site.environment import whole_number
-from swarm_site.home import secret_key
+from swarm_site.config.environment import whole_number
+from swarm_site.config.home import secret_key
 
 SHORTEST_SECRET_KEY = 50
 # The timeout also ends a connection whose other end vanished without closing it.

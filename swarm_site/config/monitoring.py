@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from django.core.exceptions import ImproperlyConfigured
 
 from runs.monitoring.logs import OWN_LOGGERS, JsonFormatter, TextFormatter, is_wanted
-from swarm_site.environment import one_of
+from swarm_site.config.environment import one_of
 
 __all__ = ["LOGGING", "SWARM_METRICS_TOKEN", "SWARM_TRACES", "SWARM_TRACE_CONTENT"]
 

@@ -1,0 +1,1 @@
+"""The parts of `settings.py` that are worked out from the environment and the data folder."""
