@@ -98,7 +98,7 @@ def task_comparison(request: Request, run_id: UUID, other_id: UUID) -> Response:
     return Response(compare_task(*runs, request.query_params.get("id", "")).model_dump(mode="json"))
 
 
-@extend_schema(responses=CONTENT)
+@extend_schema(responses={(200, "application/json"): dict, **CONTENT})
 @api_view(["GET"])
 def export(request: Request, run_id: UUID, suffix: str) -> StreamingHttpResponse:
     """The run as `md`, as `html`, or as `json` that can be replayed."""

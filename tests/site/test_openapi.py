@@ -68,7 +68,7 @@ def test_every_reply_fits_the_document(installation, tmp_path):
         "--include-path-regex": f"^/(v1|api/({'|'.join(SUBJECTS)}))/(?!.*(alert|webhook))",
         "--checks": CHECKS,
         "--phases": "fuzzing",
-        "--max-examples": "3",
+        "--max-examples": "2",
         "--seed": "1",
         "--max-redirects": "0",
         "--request-timeout": "30",

@@ -135,7 +135,7 @@ export function Toolbar({ graphId, editing }: { graphId: string; editing: boolea
           <GraphMenu graphId={graphId} />
         </div>
       )}
-      {editing && <UseButton graphId={graphId} />}
+      {editing && <UseButton graphId={graphId} save={() => autosave.flush()} />}
       {editing && <RunButtons graphId={graphId} />}
     </TopBar>
   );

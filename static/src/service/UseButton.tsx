@@ -1,7 +1,7 @@
 import "./service.css";
 import { Cable } from "lucide-react";
 import { lazy, Suspense, useEffect, useState } from "react";
-import { autosave, useSaveState } from "../editor/saving/session";
+import { useSaveState } from "../editor/saving/session";
 import { Button } from "../ui/Button";
 import { Tooltip } from "../ui/Tooltip";
 import { useService } from "./service";
@@ -11,7 +11,8 @@ const UseDialog = lazy(() => import("./UseDialog"));
 /** Comparing a large graph takes the server a while, so it is asked only once editing pauses. */
 const PAUSE_MS = 1000;
 
-export function UseButton({ graphId }: { graphId: string }) {
+/** `save` resolves once the server holds what is on the canvas. A page that only reads the graph has none. */
+export function UseButton({ graphId, save }: { graphId: string; save?: () => Promise<unknown> }) {
   const [open, setOpen] = useState(false);
   const { data, refetch } = useService(graphId);
   const published = data?.published;
@@ -24,7 +25,7 @@ export function UseButton({ graphId }: { graphId: string }) {
 
   function show() {
     setOpen(true);
-    autosave.flush().then(
+    save?.().then(
       () => refetch(),
       () => {}, // The toolbar says why it is not saved.
     );

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import { may } from "../people/access";
 import { Button } from "../ui/Button";
 import { CopyButton } from "../ui/CopyButton";
 import { Dialog } from "../ui/Dialog";
@@ -95,8 +96,8 @@ function WaysIn({ graphId, service, mayEdit }: { graphId: string; service: Servi
 
 export default function UseDialog({ graphId, onClose }: { graphId: string; onClose: () => void }) {
   const query = useService(graphId);
-  const access = query.data?.access;
-  const mayEdit = access === "edit" || access === "own";
+  const access = query.data?.access ?? undefined;
+  const mayEdit = may({ access }, "edit");
   return (
     <Dialog
       wide
