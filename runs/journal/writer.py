@@ -15,7 +15,7 @@ from runs.journal.outages import Patience, take_own_connection
 from runs.models import Event
 
 # A change that nobody waits for rides along with the next commit, or goes alone after this long.
-LINGER_SECONDS = 0.02
+LINGER_SECONDS = 0.01
 MOST_UNSENT_EVENTS = 1000
 T = TypeVar("T")
 

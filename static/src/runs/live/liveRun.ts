@@ -15,6 +15,7 @@ export class LiveRun {
   private socket?: WebSocket;
   private queued: (RunEvent | Delta)[] = [];
   private heardAt = Date.now();
+  private flushedAt = 0;
   private retryDelay = RETRY_MILLISECONDS.first;
   private following = false;
 
@@ -64,7 +65,8 @@ export class LiveRun {
     socket.onmessage = ({ data }) => {
       this.heardAt = Date.now();
       this.retryDelay = RETRY_MILLISECONDS.first;
-      if (this.queued.push(JSON.parse(data)) === 1) setTimeout(() => this.flush(), FRAME_MILLISECONDS);
+      const untilNextFrame = this.flushedAt + FRAME_MILLISECONDS - performance.now();
+      if (this.queued.push(JSON.parse(data)) === 1) setTimeout(() => this.flush(), untilNextFrame);
     };
     socket.onclose = () => this.reconnect();
     this.socket = socket;
@@ -111,6 +113,7 @@ export class LiveRun {
 
   private async flush() {
     const before = this.run;
+    this.flushedAt = performance.now();
     this.store.setState((state) => withMessages(state, this.queued.splice(0)));
     // Events carry neither the result nor the models.
     const hasSettled = this.run !== before && !isActive(this.run);
