@@ -50,7 +50,8 @@ def open_page(browser, sessions, request):
         if site in sessions:
             context.add_cookies(sessions[site])
         else:
-            context.request.get(site.sign_in_url)
+            # Any sign-in spends the link that the server printed.
+            context.request.get(site.swarm("login").stdout.strip())
             sessions[site] = context.cookies()
         return context.new_page()
 

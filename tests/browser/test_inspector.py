@@ -163,7 +163,7 @@ def test_the_library(page, site):
     expect(cards).to_contain_text("For hives.")
     assert_accessible(page)
     drag(page, cards.get_by_text("Beekeeper"), editor.card("A"))
-    drag(page, cards.get_by_text("Researcher"), (300, 560))
+    drag(page, cards.get_by_text("Researcher", exact=True), (300, 560))
     expect(editor.cards).to_have_count(2)
     show(page, "Library")
     page.get_by_role("button", name="Add a task for Critic").press("Enter")

@@ -15,6 +15,7 @@ from editor.graph.loading import parse_document
 from editor.graph.problems import GraphError
 from editor.graph.schema import MAX_BYTES, Document
 from tests.graphs import chain, graph, task
+from tests.installation import Installation
 
 
 def load(content):
@@ -155,7 +156,8 @@ def test_the_published_schema_accepts_exports_and_refuses_unknown_keys():
     assert not validator.is_valid(graph(task("A", promt="x")))
 
 
-def test_check_and_convert(installation):
+def test_check_and_convert(tmp_path):
+    installation = Installation(tmp_path)
     file = installation.write(graph(task("A"), task("B", "A"), task("C", "A")))
     assert installation.swarm("check", file).stdout == "Layer 1: A\nLayer 2: B, C\n"
     assert load(installation.swarm("convert", file).stdout) == load(file.read_bytes())

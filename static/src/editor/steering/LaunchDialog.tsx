@@ -44,6 +44,12 @@ const WORDINGS: Record<Exclude<Way, "plain">, Wording> = {
   },
 };
 
+interface LaunchProps {
+  way: Way;
+  task?: Task;
+  onClose(): void;
+}
+
 function firstSource(way: Way) {
   const { sourceId = "", rehearsal } = useStaleness.getState();
   // Building on a rehearsal makes this one too, which should be a choice wherever there is one.
@@ -51,7 +57,13 @@ function firstSource(way: Way) {
 }
 
 /** The Run dialog, with what the editor adds: pins, and ways to run less than everything. */
-export function LaunchDialog({ way, task, onClose }: { way: Way; task?: Task; onClose(): void }) {
+export function LaunchDialog(props: LaunchProps) {
+  // Opened before the last run is known, it would offer to pay for everything again.
+  const isKnown = useStaleness((state) => state.isKnown);
+  return props.way === "plain" || isKnown ? <Launch {...props} /> : null;
+}
+
+function Launch({ way, task, onClose }: LaunchProps) {
   const [{ graphId, document }] = useState(useEditor.getState);
   const [sourceId, setSourceId] = useState(() => firstSource(way));
   const [typed, setTyped] = useState(new Map<string, string>());

@@ -17,6 +17,8 @@ interface Staleness {
   staleCount: number;
   /** Some task is stale or pinned. */
   isEdited?: boolean;
+  /** The server has been asked once, so a missing `sourceId` no longer means that it is on its way. */
+  isKnown?: boolean;
 }
 
 export const useStaleness = create<Staleness>(() => ({
@@ -54,9 +56,17 @@ export function useForecasting(graphId: string) {
         const staleCount = [...outlooks.values()].filter(({ verdict }) => verdict === "stale").length;
         const isEdited = staleCount > 0 || usePins.getState().pins.size > 0;
         hasRun = forecast !== null;
-        useStaleness.setState({ sourceId: forecast?.source_id, rehearsal, outlooks, staleCount, isEdited });
+        useStaleness.setState({
+          sourceId: forecast?.source_id,
+          rehearsal,
+          outlooks,
+          staleCount,
+          isEdited,
+          isKnown: true,
+        });
       } catch (error) {
         useStaleness.setState({ outlooks: new Map(), staleCount: 0 });
+        if (!signal.aborted) useStaleness.setState({ isKnown: true });
         if ((error as ApiError).status !== 400) throw error; // The same graph would be refused again.
       }
     }, 2);
