@@ -1,14 +1,11 @@
 """Times maps at two sizes, and how quickly the API answers while one runs."""
 
 import statistics
-import tempfile
 import time
-from contextlib import closing
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
-from benchmarks import provider
+from benchmarks.contenders import server
 from tests.graphs import graph, task
 from tests.installation import Installation
 
@@ -43,12 +40,7 @@ def measure(site: Installation, each: dict[str, Any], size: int) -> tuple[float,
 def main() -> None:
     print("| Each item | Items | Seconds | ms an item | API meanwhile, median ms | Slowest, ms |")
     print("|---|---|---|---|---|---|")
-    with (
-        provider.running() as environment,
-        tempfile.TemporaryDirectory() as folder,
-        closing(Installation(Path(folder), environment)) as site,
-    ):
-        site.serve()
+    with server() as site:
         for name, each in ITEMS.items():
             measure(site, each, 10)
             for size in SIZES:

@@ -1,14 +1,11 @@
 """Times the forecast behind the stale marks, and a run that reuses everything, against a fresh run."""
 
 import statistics
-import tempfile
 import time
-from contextlib import closing
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
-from benchmarks import provider
+from benchmarks.contenders import server
 from tests.graphs import graph, task
 from tests.installation import Installation
 
@@ -35,12 +32,8 @@ def timed_forecast(site: Installation, graph_id: str, document: dict[str, Any]) 
 
 def main() -> None:
     print("| Tasks | Fresh run, s | All reused, s | Forecast, ms |\n|---|---|---|---|")
-    with (
-        provider.running() as environment,
-        tempfile.TemporaryDirectory() as folder,
-        closing(Installation(Path(folder), environment)) as site,
-    ):
-        site.serve().finish(graph(task("warm")))
+    with server() as site:
+        site.finish(graph(task("warm")))
         for size in SIZES:
             document = graph(*(task(f"t{n}", *[f"t{n - WIDTH}"] * (n >= WIDTH)) for n in range(size)))
             first, fresh = timed_run(site, document)

@@ -1,17 +1,14 @@
 """Times the run page in headless Chromium while it follows a large map, and as it pages through the result."""
 
 import statistics
-import tempfile
 import time
 from collections.abc import Callable
-from contextlib import closing
 from datetime import datetime
-from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks import provider
 from benchmarks.canvas import percentile_95, visitor
+from benchmarks.contenders import server
 from tests.chromium import ARGUMENTS, find_chromium
 from tests.graphs import graph, task
 from tests.installation import Installation
@@ -63,13 +60,7 @@ def main() -> None:
         "| Items | Frame while it runs: median, 95th percentile | Turning a page | Run, unwatched | Run, watched |"
     )
     print("|---|---|---|---|---|")
-    with (
-        provider.running() as environment,
-        tempfile.TemporaryDirectory() as folder,
-        closing(Installation(Path(folder), environment)) as site,
-        sync_playwright() as playwright,
-    ):
-        site.serve()
+    with server() as site, sync_playwright() as playwright:
         visit = visitor(playwright.chromium.launch(executable_path=find_chromium(), args=ARGUMENTS), site)
         for size in SIZES:
             measure(site, visit, size)

@@ -1,16 +1,13 @@
 """Times a run's timeline in headless Chromium, and the comparison and exports of that run."""
 
 import statistics
-import tempfile
 import time
 from collections.abc import Callable
-from contextlib import closing
-from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks import provider
 from benchmarks.canvas import percentile_95, visitor
+from benchmarks.contenders import server
 from benchmarks.run_page import seconds_taken
 from tests.chromium import ARGUMENTS, find_chromium
 from tests.graphs import graph, task
@@ -67,13 +64,7 @@ def main() -> None:
         "| Tasks | Opening | Frame, scrolling | Frame, playing | Compare | Markdown | HTML | JSON | Replay |"
     )
     print("|---" * 9 + "|")
-    with (
-        provider.running() as environment,
-        tempfile.TemporaryDirectory() as folder,
-        closing(Installation(Path(folder), environment)) as site,
-        sync_playwright() as playwright,
-    ):
-        site.serve()
+    with server() as site, sync_playwright() as playwright:
         visit = visitor(playwright.chromium.launch(executable_path=find_chromium(), args=ARGUMENTS), site)
         for size in SIZES:
             print(f"| {size:,} | {' | '.join(measure(site, visit, size))} |", flush=True)
