@@ -20,7 +20,7 @@ from editor.graph.templates.errors import TemplateError
 
 # These decide whether and when a task runs, never what it answers.
 NO_BEARING = {
-    *("position", "title", "breakpoint", "priority", "speculate", "cache", "when", "join"),
+    *("position", "title", "breakpoint", "priority", "speculate", "when", "join"),
     *("max_retries", "timeout_seconds", "on_failure", "fallback", "remember"),
 }
 NOUNS = FIELD_NOUNS | {
